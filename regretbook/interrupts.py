@@ -1,27 +1,86 @@
-"""Let Ctrl-C stop a run between two calls of its compiled loop, and never inside one."""
+"""Keep Ctrl-C away from code that cannot take it.
 
+Python raises KeyboardInterrupt wherever the main thread happens to be. numba can crash if that is
+inside its compiler or its conversion of arguments, and Z3's wrappers swallow it. So such work runs
+on a helper thread, and the main thread only waits.
+"""
+
+import contextvars
 import signal
+import sys
 import threading
-from typing import Any
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+POLL = 0.02  # seconds
+
+
+class Abandoned(BaseException):
+    """Ends a helper thread once nobody is waiting for it."""
+
+
+def shielded(
+    work: Callable[[], Result],
+    *,
+    stop: Callable[[threading.Thread], object] = id,
+    poll: Callable[[], object] = bool,
+) -> Result:
+    """Return `work()`, done on a helper thread.
+
+    The caller waits, and calls `poll` now and then. If that raises, or Ctrl-C is pressed, it calls
+    `stop` and leaves. A helper that `stop` does not end goes on alone.
+    """
+    if sys.platform == "emscripten":  # A browser's Python has no threads.
+        return work()
+    outcome: Future[Result] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    with _ctrl_c_held() as deliver:
+        helper = threading.Thread(target=contextvars.copy_context().run, args=[attempt])
+        helper.start()
+        try:
+            while helper.is_alive():
+                deliver()
+                poll()
+                helper.join(POLL)
+        except BaseException:
+            stop(helper)
+            raise
+        finally:
+            del helper  # Its finaliser would swallow a Ctrl-C that was not held.
+        return outcome.result()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[Callable[[], None]]:
+    """Hold back Ctrl-C until the block ends, or calls the function that it is given."""
+    held: list[Any] = []
+    handler: Any = signal.getsignal(signal.SIGINT)
+
+    def deliver() -> None:
+        if held:
+            details, held[:] = held[0], []
+            handler(*details)
+
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield deliver
+        return
+    signal.signal(signal.SIGINT, lambda *details: held.append(details))
+    try:
+        yield deliver
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        deliver()
 
 
 def play_slice(loop: Any, *arguments: Any) -> Any:
-    """Call `loop`, and hold back a Ctrl-C until it returns.
-
-    numba runs a little Python to convert the arguments, and crashes if that is interrupted. A loop
-    that is plain Python, or has yet to compile, may take long and so is not shielded.
-    """
-    is_compiled = bool(getattr(loop, "overloads", None))
-    handler = signal.getsignal(signal.SIGINT)
-    if not (
-        is_compiled and callable(handler) and threading.current_thread() is threading.main_thread()
-    ):
-        return loop(*arguments)
-    held: list[Any] = []
-    signal.signal(signal.SIGINT, lambda *details: held.append(details))
-    try:
-        return loop(*arguments)
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if held:
-            handler(*held[0])
+    return loop(*arguments)

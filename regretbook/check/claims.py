@@ -1,11 +1,13 @@
 """State claims, have them proved, and show them."""
 
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeVar
 
 import sympy
@@ -13,12 +15,17 @@ from sympy import Basic, Expr, Symbol
 from sympy.core.parameters import global_parameters
 from sympy.logic.boolalg import Boolean
 
+from .clock import timed
 from .context import Context, as_sympy
 from .domain import legal, legal_context
-from .errors import NotProved, Undecided
-from .expressions import compare, exact, substitute, symbols_of
+from .enclosure import enclose
+from .errors import NotProved, Refuted, Undecided
+from .expressions import RELATIONS, compare, exact, parse, symbols_of, unevaluated
 from .moves import Move
+from .net import Net
 from .proof import Lemma, prove
+from .series import with_sums_closed
+from .terms import Node, Term
 from .typeset import Line, Statement, plain
 
 
@@ -55,7 +62,7 @@ def as_written(given: Iterable[Any] = ()) -> Iterator[None]:
     statements: list[Statement] = []
     token = _block.set((_hypotheses(given), statements))
     try:
-        with sympy.evaluate(False):
+        with unevaluated():
             yield
     finally:
         _block.reset(token)
@@ -92,12 +99,24 @@ def chain(first: Any, *steps: tuple[Any, ...], given: Iterable[Any] = ()) -> Cla
     relations = [compare(sides[i], line.relation, line.formula) for i, line in enumerate(lines)]
     overall = _overall({line.relation for line in lines})
     hypotheses, written = _hypotheses(given), not global_parameters.evaluate
-    with sympy.evaluate(True):
-        context = _consistent(hypotheses)
-        facts = [prove(r, context, *aid) for r, aid in zip(relations, aids, strict=True)]
-    values = {symbol: symbol for symbol in symbols_of([*sides, *hypotheses])}
-    lemma = Lemma(compare(facts[0].lhs, overall, facts[-1].rhs), context.hypotheses, values)
-    return _noted(Claim(sides[0], lines, hypotheses, None, written, lemma))
+
+    def check() -> Claim:
+        conditions, context = _consistent(hypotheses)
+        facts = []
+        for relation, aid in zip(relations, aids, strict=True):
+            net = Net(parse(relation), conditions, context)
+            try:
+                facts.append(prove(net.claim, partial(plain, relation), context, *aid))
+            except Refuted as error:
+                net.confirm(error)
+                raise
+            net.test()
+        fact = Node(RELATIONS[overall], facts[0].parts[0], facts[-1].parts[1])
+        values = {symbol: symbol for symbol in symbols_of([*sides, *hypotheses])}
+        lemma = Lemma(fact, context.hypotheses, values)
+        return _displayable(Claim(sides[0], lines, hypotheses, None, written, lemma))
+
+    return _noted(timed(check))
 
 
 def refute(
@@ -110,17 +129,18 @@ def refute(
     """Show that a claim is false: at the rational point `at`, or at one that the checker finds."""
     claim, hypotheses = compare(lhs, relation, rhs), _hypotheses(given)
     written = not global_parameters.evaluate
-    with sympy.evaluate(True):
-        context = _consistent(hypotheses)
-        goal = legal(claim, context)
-        question = context.question(goal)
+
+    def check() -> Statement:
+        conditions, context = _consistent(hypotheses)
+        net = Net(parse(claim), conditions, context)
+        question = context.question(with_sums_closed(legal(net.claim, context), context, legal))
         if at is None:
             point = question.answer()
         else:
-            chosen = {s: legal(exact(value), Context()) for s, value in at.items()}
-            if bad := [s for s in question.symbols if not chosen.get(s, s).is_Rational]:
-                raise ValueError(f"at= needs a rational value for {bad[0]}")
-            point = {s: Fraction(chosen[s].p, chosen[s].q) for s in question.symbols}
+            chosen = {parse(s): legal(parse(exact(value)), Context()) for s, value in at.items()}
+            if bad := [v for v in question.symbols if not chosen.get(v, v).is_Rational]:
+                raise ValueError(f"at= needs a rational value for {bad[0].declared}")
+            point = {v: Fraction(chosen[v].p, chosen[v].q) for v in question.symbols}
             if not question.is_counterexample(point):
                 raise NotProved(f"{dict(at)} is not a counterexample to {plain(claim)}")
         if point is True:
@@ -128,15 +148,29 @@ def refute(
         if point is None:
             raise Undecided(f"found no counterexample to {plain(claim)}: pass one as at=")
         values = as_sympy(point)
-        left, right = (float(substitute(side, values).evalf(20)) for side in question.goal.args)
-    line = Line(relation, claim.rhs, "")
-    return _noted(Statement(claim.lhs, (line,), hypotheses, (values, left, right), written))
+        net.confirm(Refuted(f"{plain(claim)} is false", values))
+        left, right = (_nearest_float(*enclose(side, point)) for side in question.goal.parts)
+        line = Line(relation, claim.rhs, "")
+        return _displayable(
+            Statement(claim.lhs, (line,), hypotheses, (values, left, right), written)
+        )
+
+    return _noted(timed(check))
+
+
+def _nearest_float(low: Fraction, high: Fraction) -> float:
+    return 0.0 if low <= 0 <= high else float(sympy.Rational(low))
 
 
 def _hypotheses(given: Iterable[Any]) -> tuple[Basic, ...]:
     """Return `given`, after the hypotheses of the enclosing block."""
     if not isinstance(given, Iterable):
         raise TypeError(f"given must be a list of conditions, got {given!r}")
+    given = list(given)
+    if any(condition is False for condition in given):
+        raise TypeError("a hypothesis is Python's False: write Eq(a, 1), not a == 1")
+    if any(condition is True for condition in given):
+        warnings.warn("a hypothesis is Python's True: write Ne(a, 1), not a != 1", stacklevel=3)
     conditions = [exact(condition) for condition in given]
     for condition in conditions:
         if not isinstance(condition, Boolean) or isinstance(condition, Expr):
@@ -145,10 +179,18 @@ def _hypotheses(given: Iterable[Any]) -> tuple[Basic, ...]:
     return (*(block[0] if block else ()), *(c for c in conditions if c is not sympy.true))
 
 
-def _consistent(hypotheses: Iterable[Basic]) -> Context:
-    context = legal_context(hypotheses)
-    context.witness()
-    return context
+def _consistent(hypotheses: Iterable[Basic]) -> tuple[list[Term], Context]:
+    """Return the hypotheses as written, and their context, in which some point must lie."""
+    conditions = [parse(hypothesis) for hypothesis in hypotheses]
+    context = legal_context(conditions)
+    _ = context.witness
+    return conditions, context
+
+
+def _displayable(statement: Shown) -> Shown:
+    """Typeset it once while the clock runs, so that one too deep to display is refused."""
+    _ = repr(statement), statement._repr_markdown_()
+    return statement
 
 
 def _noted(statement: Shown) -> Shown:

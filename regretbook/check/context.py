@@ -1,54 +1,60 @@
 """The hypotheses in force at one place in a proof."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import sympy
-from sympy import Basic, Expr, Symbol
 
+from .algebra import substitute
 from .enclosure import Point
 from .errors import Refuted, Undecided
-from .expressions import assumptions, substitute
 from .logarithms import IsPositive
 from .search import Question, sign_oracle
+from .terms import FALSE, Node, Term, Variable, declaration, free, shape
 
 ADVICE = (
     "Split it into smaller steps, give a long subexpression a symbol of its own, or pass by= "
     "a proved lemma (claim.at(...)), check.induction, check.derivative, check.tangent or "
     "check.chord."
 )
+Words = Callable[[], str]  # Most messages are never shown, so none is made before it is.
 
 
 @dataclass(frozen=True)
 class Context:
-    """Legal `hypotheses`, and `facts` that lemmas have derived from them."""
+    """`hypotheses`, each defined where those before it hold, and `facts` that follow from them."""
 
-    hypotheses: tuple[Basic, ...] = ()
-    facts: tuple[Basic, ...] = ()
+    hypotheses: tuple[Term, ...] = ()
+    facts: tuple[Term, ...] = ()
 
-    def assuming(self, *conditions: Basic) -> "Context":
+    def assuming(self, *conditions: Term) -> "Context":
         return replace(self, hypotheses=(*self.hypotheses, *conditions))
 
-    def knowing(self, fact: Basic) -> "Context":
+    def knowing(self, fact: Term) -> "Context":
         return replace(self, facts=(*self.facts, fact))
 
-    def question(self, goal: Basic) -> Question:
-        definitions, hypotheses = self._eliminated
-        facts = [substitute(fact, definitions) for fact in self.facts]
-        return Question(substitute(goal, definitions), hypotheses, facts, self._is_positive)
+    def question(self, goal: Term) -> Question:
+        facts = [substitute(fact, self.definitions) for fact in self.facts]
+        goal = substitute(goal, self.definitions)
+        return Question(goal, self._eliminated[1], facts, self._is_positive)
 
-    def require(self, goal: Basic, statement: str, failure: str | None = None) -> None:
+    def proves(self, head: type, *sides: Term | int) -> bool:
+        """Make a short attempt at a comparison."""
+        return self.question(Node(head, *sides)).is_quickly_proved()
+
+    def require(self, goal: Term, statement: Words, failure: Words | None = None) -> None:
         """Prove `goal`, which errors call `statement`; `failure` says what a refutation means."""
         answer = self.question(goal).answer()
         if answer is None:
-            raise Undecided(f"could neither prove nor refute that {statement}. {ADVICE}")
+            raise Undecided(f"could neither prove nor refute that {statement()}. {ADVICE}")
         if answer is not True:
-            raise Refuted(failure or f"{statement} is false", as_sympy(answer))
+            raise Refuted(failure() if failure else f"{statement()} is false", as_sympy(answer))
 
-    def witness(self) -> dict[Symbol, Expr]:
-        """Return a point at which the hypotheses hold: without one, anything could be proved."""
-        answer = self.question(sympy.false).answer()
+    @cached_property
+    def witness(self) -> Point:
+        """A point at which the hypotheses hold: without one, anything could be proved."""
+        answer = self.question(FALSE).answer()
         if answer is True:
             raise Undecided("the hypotheses contradict each other, so they would prove anything")
         if answer is None:
@@ -56,29 +62,35 @@ class Context:
                 "found no point at which the hypotheses hold. "
                 "Write each equation among them as Eq(symbol, formula)."
             )
-        point = as_sympy(answer)
-        return point | {s: substitute(value, point) for s, value in self._eliminated[0].items()}
+        return answer
+
+    @property
+    def definitions(self) -> dict[Variable, Term]:
+        return self._eliminated[0]
 
     @cached_property
     def _is_positive(self) -> IsPositive:
         return sign_oracle(self._eliminated[1])
 
     @cached_property
-    def _eliminated(self) -> tuple[dict[Symbol, Expr], Sequence[Basic]]:
+    def _eliminated(self) -> tuple[dict[Variable, Term], Sequence[Term]]:
         """Read Eq(L, ln T) as a definition of L, since no rational point satisfies it."""
-        definitions: dict[Symbol, Expr] = {}
-        rest: list[Basic] = []
+        definitions: dict[Variable, Term] = {}
+        rest: list[Term] = []
         for original in self.hypotheses:
-            condition = substitute(original, definitions)
-            symbol = condition.lhs if isinstance(condition, sympy.Eq) else None
-            if isinstance(symbol, Symbol) and not condition.rhs.has(symbol):
-                new = {symbol: condition.rhs}
+            head, sides = shape(condition := substitute(original, definitions))
+            if (
+                head is sympy.Eq
+                and isinstance(sides[0], Variable)
+                and sides[0] not in free(sides[1])
+            ):
+                new = {sides[0]: sides[1]}
                 definitions = {s: substitute(value, new) for s, value in definitions.items()} | new
-                rest = [substitute(c, new) for c in rest] + assumptions(symbol, condition.rhs)
+                rest = [substitute(c, new) for c in rest + declaration(*sides)]
             else:
                 rest.append(condition)
         return definitions, rest
 
 
-def as_sympy(point: Point) -> dict[Symbol, sympy.Rational]:
-    return {symbol: sympy.Rational(value) for symbol, value in point.items()}
+def as_sympy(point: Point) -> dict[sympy.Symbol, sympy.Rational]:
+    return {variable.declared: sympy.Rational(value) for variable, value in point.items()}

@@ -1,19 +1,37 @@
-"""What every part of the checker needs to know about sympy's expressions."""
+"""Take in a reader's sympy expressions, copy them into terms unchanged, and copy terms back."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import sympy
 from sympy import Basic, Expr, Symbol
+from sympy.concrete import expr_with_limits
+from sympy.core.parameters import global_parameters
+from sympy.functions.elementary import piecewise
 
-SIGNS = {
-    "positive": sympy.Gt,
-    "negative": sympy.Lt,
-    "nonnegative": sympy.Ge,
-    "nonpositive": sympy.Le,
-    "nonzero": sympy.Ne,
-}
+from .errors import Undecided
+from .terms import (
+    ARITHMETIC,
+    BINDERS,
+    COMPARISONS,
+    CONNECTIVES,
+    FALSE,
+    INFINITIES,
+    KINKED,
+    TRUE,
+    Declared,
+    Node,
+    Term,
+    Variable,
+    declaration,
+    fresh,
+    shape,
+    sign_of,
+)
+
 RELATIONS = {"=": sympy.Eq, "<=": sympy.Le, "<": sympy.Lt, ">=": sympy.Ge, ">": sympy.Gt}
+UNDERSTOOD = *ARITHMETIC, *KINKED, *CONNECTIVES, *COMPARISONS, sympy.factorial
 
 
 class Named(sympy.Function):
@@ -23,7 +41,7 @@ class Named(sympy.Function):
     definition: Callable[..., Expr]
 
     def unfold(self) -> Expr:
-        with sympy.evaluate(False):
+        with unevaluated():
             return exact(type(self).definition(*self.args))
 
 
@@ -39,17 +57,40 @@ def named(tex: str, definition: Callable[..., Expr]) -> type[Named]:
     return type(name, (Named,), {"tex": tex, "definition": staticmethod(definition)})
 
 
+@contextmanager
+def unevaluated() -> Iterator[None]:
+    """Like `sympy.evaluate(False)`, under which a Sum would still simplify the cases inside it."""
+    modules, fold = (expr_with_limits, piecewise), piecewise.piecewise_fold
+
+    def fold_if_evaluating(expr: Basic, *args: Any, **options: Any) -> Basic:
+        return fold(expr, *args, **options) if global_parameters.evaluate else expr
+
+    try:
+        for module in modules:
+            module.piecewise_fold = fold_if_evaluating
+        with sympy.evaluate(False):
+            yield
+    finally:
+        for module in modules:
+            module.piecewise_fold = fold
+
+
 def exact(value: Any) -> Basic:
     """Return `value` as a sympy object, refusing floats and strings."""
     try:
         expr = sympy.sympify(value, strict=True)
     except sympy.SympifyError:
         raise TypeError(f"expected a sympy expression or an integer, got {value!r}") from None
-    if floats := expr.atoms(sympy.Float):
-        raise TypeError(
-            f"the float {float(min(floats))} is not exact: "
-            "write sympy.Rational(1, 2) or x / 2, not 0.5 or 1 / 2"
-        )
+    waiting, seen = [expr], set()
+    while waiting:  # `atoms` would recurse, and visit a shared part once for each use.
+        if isinstance(part := waiting.pop(), sympy.Float):
+            raise TypeError(
+                f"the float {float(part)} is not exact: "
+                "write sympy.Rational(1, 2) or x / 2, not 0.5 or 1 / 2"
+            )
+        if id(part) not in seen:
+            seen.add(id(part))
+            waiting += part.args
     return expr
 
 
@@ -61,11 +102,11 @@ def compare(lhs: Any, relation: str, rhs: Any) -> Basic:
     for side in sides:
         if not isinstance(side, Expr):
             raise TypeError(f"each side of a claim must be a number or a formula, got {side}")
-    return RELATIONS[relation](*sides, evaluate=False)
+    return Basic.__new__(RELATIONS[relation], *sides)
 
 
 def symbols_of(exprs: Iterable[Basic]) -> list[Symbol]:
-    """Return the free symbols in a fixed order, so that no verdict depends on hashing."""
+    """Return the free symbols, in a fixed order."""
     found: set[Symbol] = set()
     for expr in exprs:
         found |= expr.free_symbols
@@ -74,53 +115,112 @@ def symbols_of(exprs: Iterable[Basic]) -> list[Symbol]:
     return sorted(found, key=sympy.default_sort_key)
 
 
-def sign_of(symbol: Symbol) -> str | None:
-    """Return the strongest sign that `symbol` was declared with."""
-    return next((sign for sign in SIGNS if getattr(symbol, f"is_{sign}")), None)
-
-
-def assumptions(symbol: Symbol, value: Expr | None = None) -> list[Basic]:
-    """Return what `symbol`'s declaration says of `value`, or of the symbol itself."""
+def variable_for(symbol: Symbol) -> Variable:
     sign = sign_of(symbol)
     understood = {name: True for name in (sign, symbol.is_integer and "integer", "real") if name}
     if symbol.assumptions0.items() - Symbol("x", **understood).assumptions0.items():
         raise TypeError(f"symbol {symbol} may be declared only real, integer or with a sign")
-    subject = symbol if value is None else value
-    conditions = [SIGNS[sign](subject, 0, evaluate=False)] if sign else []
-    if symbol.is_integer and not subject.is_integer:
-        conditions.append(is_whole(subject))
-    return conditions
+    return Variable(symbol)
 
 
-def is_whole(value: Expr) -> Basic:
-    return sympy.Eq(sympy.floor(value, evaluate=False), value, evaluate=False)
+def parse(expr: Basic, scope: Mapping[Symbol, Variable] = {}, also: tuple[Any, ...] = ()) -> Term:
+    """Return `expr` as nodes, rewriting nothing. It may `also` use some further functions."""
 
+    def each(*parts: Basic) -> list[Term]:
+        return [parse(part, scope, also) for part in parts]
 
-def fresh(like: Symbol, taken: Iterable[Symbol], *, integer: bool = False) -> Symbol:
-    """Return a symbol with no sign, named like `like` and unlike any in `taken`."""
-    names = {symbol.name for symbol in taken}
-    name = like.name + "'"
-    while name in names:
-        name += "'"
-    return Symbol(name, integer=True) if integer else Symbol(name, real=True)
-
-
-def rebuild(expr: Basic, args: Iterable[Basic]) -> Basic:
-    """Return `expr` with new arguments. Formulas are simplified; relations are left open."""
-    if expr.is_Relational:
-        return expr.func(*args, evaluate=False)
-    return expr.func(*args)
-
-
-def substitute(expr: Basic, values: Mapping[Symbol, Expr]) -> Basic:
-    """Replace free symbols, all at once."""
+    head = shape(expr)[0]
+    if isinstance(expr, Node | Variable) or expr.is_Rational or expr in (sympy.E, sympy.pi):
+        return expr
+    if expr.is_Symbol:
+        return scope.get(expr) or variable_for(expr)
+    if expr in (sympy.true, sympy.false):
+        return TRUE if expr else FALSE
     if not expr.args:
-        return values.get(expr, expr)
-    if isinstance(expr, sympy.Sum):
-        index, first, last = expr.limits[0]
-        inner = {s: v for s, v in values.items() if s != index and expr.function.has(s)}
-        if any(value.has(index) for value in inner.values()):
-            raise ValueError(f"{index} is the index of a sum and cannot also be a free symbol")
-        limits = index, substitute(first, values), substitute(last, values)
-        return sympy.Sum(substitute(expr.function, inner), limits)
-    return rebuild(expr, [substitute(arg, values) for arg in expr.args])
+        raise Undecided(f"{expr} is not a real number")
+    if isinstance(expr, Named):
+        return parse(_unfolded(expr, scope), scope, also)
+    if head in BINDERS:
+        return _binder(head, expr.function, expr.limits, scope)
+    if head is sympy.Piecewise:
+        return Node(head, *each(*(part for branch in expr.args for part in branch.args)))
+    if head is sympy.Derivative:
+        result = parse(expr.expr, scope)
+        for symbol, times in expr.variable_count:
+            if not (symbol.is_Symbol and (count := times.doit()).is_Integer):
+                raise Undecided("differentiate in a symbol, a fixed number of times")
+            for _ in range(count):
+                result = Node(head, result, *each(symbol))
+        return result
+    if head is sympy.log and len(expr.args) == 2:
+        top, bottom = (Node(sympy.log, part) for part in each(*expr.args))
+        return Node(sympy.Mul, top, Node(sympy.Pow, bottom, -1))
+    if head not in (*UNDERSTOOD, *also):
+        raise Undecided(f"the checker has no facts about {head.__name__}")
+    return Node(head, *each(*_operands(expr)))
+
+
+def _operands(expr: Basic) -> list[Basic]:
+    """Python builds a + b + c as (a + b) + c, which would make a long sum a deep one."""
+    if not (expr.is_Add or expr.is_Mul):
+        return list(expr.args)
+    found, waiting = [], [expr]
+    while waiting:
+        head, parts = shape(waiting[-1])
+        if head is type(expr):
+            waiting[-1:] = reversed(parts)
+        else:
+            found.append(waiting.pop())
+    return found
+
+
+def _unfolded(call: Named, scope: Mapping[Symbol, Variable]) -> Basic:
+    """If f(1) means i, then a reader of Σ_i f(1) cannot tell whether it varies."""
+    definition = call.unfold()
+    for symbol in symbols_of([definition]):
+        if symbol in scope and symbol not in call.free_symbols:
+            raise Undecided(
+                f"{type(call).__name__} uses {symbol}, which the sum or integral around it runs "
+                f"over: pass {symbol} as an argument, or name the index differently"
+            )
+    return definition
+
+
+def _binder(head: Any, body: Basic, limits: Any, scope: Mapping[Symbol, Variable]) -> Term:
+    """sympy lists the limits of nested sums together, the outermost last."""
+    if not limits:
+        return parse(body, scope)
+    if len(limits[-1]) != 3:
+        raise Undecided(f"write each {head.__name__} with a variable and both its limits")
+    symbol, *ends = limits[-1]
+    first, last = (_limit(end, scope) for end in ends)
+    declared = variable_for(symbol)
+    index = fresh(declared, "", integer=head is sympy.Sum)
+    inner = _binder(head, body, limits[:-1], {**scope, symbol: index})
+    # The reader's sympy may have simplified the body by the declaration, so it must hold.
+    if conditions := declaration(declared, index):
+        inner = Node(Declared, inner, Node(sympy.And, *conditions))
+    return Node(head, inner, index, first, last)
+
+
+def _limit(end: Basic, scope: Mapping[Symbol, Variable]) -> Term:
+    if end.is_Mul and end.args == (-1, sympy.oo):
+        return -sympy.oo
+    return end if end in INFINITIES else parse(end, scope)
+
+
+def to_sympy(term: Term) -> Basic:
+    """Return a term in the reader's symbols, to display or for sympy to make a guess about."""
+    if isinstance(term, Variable):
+        return term.declared
+    if term in (TRUE, FALSE):
+        return sympy.S(term == TRUE)
+    head, parts = shape(term)
+    args = [to_sympy(part) for part in parts]
+    if head is Declared:
+        return args[0]
+    if head is sympy.Piecewise:
+        return head(*zip(args[::2], args[1::2], strict=True))
+    if head in BINDERS:
+        return head(args[0], tuple(args[1:]))
+    return head(*args) if args else term

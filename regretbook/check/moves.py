@@ -8,21 +8,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import sympy
-from sympy import Basic, Expr, Symbol
+from sympy import Eq, Ge, Gt, Le, Lt, Symbol
 
+from .algebra import differentiate
 from .context import Context
 from .domain import legal
-from .expressions import compare, exact, fresh, is_whole, substitute, symbols_of
+from .expressions import exact, parse
+from .terms import Node, Term, Variable, fresh, wholeness
 
 # A goal, its context, and the place that the travelling symbol has reached.
-Obligation = tuple[Basic, Context, Expr]
+Obligation = tuple[Term, Context, Term]
 
 
 @dataclass(frozen=True)
 class Move:
     symbol: Symbol
-    obligations: Callable[[Basic, Context], Iterator[Obligation]]
+    obligations: Callable[[Node, Variable, Context], Iterator[Obligation]]
 
     def __post_init__(self) -> None:
         if not isinstance(self.symbol, Symbol):
@@ -32,15 +33,15 @@ class Move:
 def induction(n: Symbol, start: Any) -> Move:
     """Prove the claim at `n = start`, and from each integer to the next."""
 
-    def obligations(goal: Basic, context: Context) -> Iterator[Obligation]:
-        first = legal(exact(start), context)
-        for condition in (is_whole(n), is_whole(first), compare(first, "<=", n)):
+    def obligations(goal: Node, n: Variable, context: Context) -> Iterator[Obligation]:
+        first = _place(start, context)
+        for condition in (wholeness(n), wholeness(first), Node(Le, first, n)):
             yield condition, context, n
-        yield substitute(goal, {n: first}), context, first
-        k = fresh(n, symbols_of([goal, first, *context.hypotheses]), integer=True)
-        step = context.assuming(compare(first, "<=", k), compare(k + 1, "<=", n))
-        step = step.assuming(legal(substitute(goal, {n: k}), step))
-        yield substitute(goal, {n: k + 1}), step, k
+        yield legal(goal, context, {n: first}), context, first
+        k = fresh(n, integer=True)
+        step = context.assuming(Node(Le, first, k), Node(Le, k + 1, n))
+        step = step.assuming(legal(goal, step, {n: k}))
+        yield legal(goal, step, {n: k + 1}), step, k
 
     return Move(n, obligations)
 
@@ -48,12 +49,12 @@ def induction(n: Symbol, start: Any) -> Move:
 def derivative(x: Symbol, at: Any) -> Move:
     """Prove an inequality at `x = at`, and that its slack grows as `x` moves away."""
 
-    def obligations(goal: Basic, context: Context) -> Iterator[Obligation]:
-        start = legal(exact(at), context)
-        yield substitute(goal, {x: start}), context, start
-        for ends, direction in [((start, x), ">="), ((x, start), "<=")]:
+    def obligations(goal: Node, x: Variable, context: Context) -> Iterator[Obligation]:
+        start = _place(at, context)
+        yield legal(goal, context, {x: start}), context, start
+        for ends, direction in [((start, x), Ge), ((x, start), Le)]:
             slack, t, between = _slack_between(goal, context, x, *ends)
-            yield compare(sympy.diff(slack, t), direction, 0), between, t
+            yield Node(direction, differentiate(slack, t), 0), between, t
 
     return Move(x, obligations)
 
@@ -61,14 +62,16 @@ def derivative(x: Symbol, at: Any) -> Move:
 def tangent(x: Symbol, at: Any) -> Move:
     """Prove that an inequality's slack is convex in `x` and that its tangent at `at` suffices."""
 
-    def obligations(goal: Basic, context: Context) -> Iterator[Obligation]:
-        start = legal(exact(at), context)
+    def obligations(goal: Node, x: Variable, context: Context) -> Iterator[Obligation]:
+        start = _place(at, context)
         for ends in [(start, x), (x, start)]:
             slack, t, between = _slack_between(goal, context, x, *ends)
-            yield compare(sympy.diff(slack, t, 2), ">=", 0), between, t
-        legal(slack, context.assuming(compare(t, "=", start)), smooth_in=t)
-        line = substitute(slack, {t: start}) + substitute(slack.diff(t), {t: start}) * (x - start)
-        yield compare(line, ">" if goal.rel_op in "<>" else ">=", 0), context, start
+            yield Node(Ge, differentiate(differentiate(slack, t), t), 0), between, t
+        slack = legal(_slack(goal), context.assuming(Node(Eq, t, start)), {x: t})
+        legal(slack, context.assuming(Node(Eq, t, start)), smooth_in=frozenset([t]))
+        height, slope = (legal(f, context, {t: start}) for f in (slack, differentiate(slack, t)))
+        line = height + slope * (x - start)
+        yield Node(Gt if goal.head in (Lt, Gt) else Ge, line, 0), context, start
 
     return Move(x, obligations)
 
@@ -76,26 +79,34 @@ def tangent(x: Symbol, at: Any) -> Move:
 def chord(x: Symbol, low: Any, high: Any) -> Move:
     """Prove an inequality at `x = low` and `x = high`, and that its slack is concave between."""
 
-    def obligations(goal: Basic, context: Context) -> Iterator[Obligation]:
-        a, b = legal(exact(low), context), legal(exact(high), context)
-        yield compare(a, "<=", x), context, x
-        yield compare(x, "<=", b), context, x
+    def obligations(goal: Node, x: Variable, context: Context) -> Iterator[Obligation]:
+        a, b = _place(low, context), _place(high, context)
+        yield Node(Le, a, x), context, x
+        yield Node(Le, x, b), context, x
         for end in (a, b):
-            yield substitute(goal, {x: end}), context, end
+            yield legal(goal, context, {x: end}), context, end
         slack, t, between = _slack_between(goal, context, x, a, b)
-        yield compare(sympy.diff(slack, t, 2), "<=", 0), between, t
+        yield Node(Le, differentiate(differentiate(slack, t), t), 0), between, t
 
     return Move(x, obligations)
 
 
-def _slack_between(
-    goal: Basic, context: Context, x: Symbol, low: Expr, high: Expr
-) -> tuple[Expr, Symbol, Context]:
-    """Return the slack as a function of a new symbol, continuous on [low, high], smooth inside."""
-    if isinstance(goal, sympy.Eq):
+def _place(value: Any, context: Context) -> Term:
+    return legal(parse(exact(value)), context)
+
+
+def _slack(goal: Node) -> Term:
+    if goal.head is Eq:
         raise ValueError("derivative, tangent and chord prove inequalities, not equations")
-    t = fresh(x, symbols_of([goal, x, low, high, *context.hypotheses]))
-    slack = substitute(goal.gts - goal.lts, {x: t})
-    legal(slack, context.assuming(compare(low, "<=", t), compare(t, "<=", high)))
-    between = context.assuming(compare(low, "<", t), compare(t, "<", high))
-    return legal(slack, between, smooth_in=t), t, between
+    left, right = goal.parts
+    return right - left if goal.head in (Lt, Le) else left - right
+
+
+def _slack_between(
+    goal: Node, context: Context, x: Variable, low: Term, high: Term
+) -> tuple[Term, Variable, Context]:
+    """Return the slack in a new variable: continuous on [low, high], and smooth inside."""
+    t = fresh(x)
+    slack = legal(_slack(goal), context.assuming(Node(Le, low, t), Node(Le, t, high)), {x: t})
+    between = context.assuming(Node(Lt, low, t), Node(Lt, t, high))
+    return legal(slack, between, smooth_in=frozenset([t])), t, between

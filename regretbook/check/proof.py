@@ -3,36 +3,52 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
-from sympy import Basic, Expr, Symbol
+import sympy
+from sympy import Expr, Symbol
 
-from .context import Context
+from .algebra import substitute
+from .context import Context, Words
 from .domain import legal
-from .errors import NotProved, Refuted, Undecided
-from .expressions import assumptions, substitute
+from .errors import NotProved, Undecided
+from .expressions import parse
 from .moves import Move
-from .typeset import plain
+from .series import with_sums_closed
+from .terms import Node, Term, Variable, declaration, has
+from .typeset import shown
 
 
 @dataclass(frozen=True)
 class Lemma:
     """A proved `fact` with its `hypotheses`, and a value for each of its symbols."""
 
-    fact: Basic
-    hypotheses: tuple[Basic, ...]
+    fact: Term
+    hypotheses: tuple[Term, ...]
     values: Mapping[Symbol, Expr]
 
-    def applied(self, context: Context, moved: Mapping[Symbol, Expr]) -> Context:
+    def applied(self, context: Context, moved: Mapping[Variable, Term]) -> Context:
         """Prove the lemma's hypotheses in `context`, and return the context that knows it."""
-        values = {s: substitute(legal(value, context), moved) for s, value in self.values.items()}
-        needs = [c for s, value in values.items() for c in assumptions(s, legal(value, context))]
-        for condition in needs + [substitute(c, values) for c in self.hypotheses]:
-            context.require(condition, f"the lemma's hypothesis {plain(condition)}")
-        return context.knowing(substitute(self.fact, values))
+        values = {
+            parse(symbol): legal(legal(parse(value), context), context, moved)
+            for symbol, value in self.values.items()
+        }
+        for variable, value in values.items():
+            for condition in declaration(variable, value):
+                _require_hypothesis(condition, context)
+        for hypothesis in self.hypotheses:  # Each is defined once those before it hold.
+            _require_hypothesis(substitute(parse(hypothesis), values), context)
+        return context.knowing(substitute(parse(self.fact), values))
 
 
-def prove(relation: Basic, context: Context, lemmas: Sequence[Lemma], move: Move | None) -> Basic:
-    """Prove `relation` as written, and return it as sympy simplifies it."""
+def _require_hypothesis(condition: Term, context: Context) -> None:
+    context.require(condition, lambda: f"the lemma's hypothesis {shown(condition)}")
+
+
+def prove(
+    relation: Node, words: Words, context: Context, lemmas: Sequence[Lemma], move: Move | None
+) -> Node:
+    """Prove `relation`, which errors call `words`, and return it simplified."""
     goal = legal(relation, context)
     try:
         informed = context
@@ -43,20 +59,22 @@ def prove(relation: Basic, context: Context, lemmas: Sequence[Lemma], move: Move
             return goal
     except NotProved as error:
         # A failed lemma or move does not make the claim false; only a counterexample does.
-        try:
-            context.require(goal, plain(relation))
-        except Refuted:
-            raise
-        except Undecided:
-            pass
-        raise Undecided(f"by= does not prove {plain(relation)}: {error}") from None
-    informed.require(goal, plain(relation))
+        with suppress(Undecided):
+            context.require(goal, words)
+        raise Undecided(f"by= does not prove {words()}: {error}") from None
+    if has(goal, sympy.Sum) and not informed.question(goal).is_quickly_proved():
+        closed = with_sums_closed(goal, context, legal)
+        with suppress(Undecided):
+            informed.require(closed, words)
+            return goal
+    informed.require(goal, words)
     return goal
 
 
-def _make(move: Move, goal: Basic, context: Context, lemmas: Sequence[Lemma]) -> None:
-    for obligation, inner, place in move.obligations(goal, context):
+def _make(move: Move, goal: Node, context: Context, lemmas: Sequence[Lemma]) -> None:
+    variable = parse(move.symbol)
+    for obligation, inner, place in move.obligations(goal, variable, context):
         for lemma in lemmas:
             with suppress(NotProved):  # A lemma may serve one obligation and not apply to another.
-                inner = lemma.applied(inner, {move.symbol: place})
-        inner.require(legal(obligation, inner), plain(obligation))
+                inner = lemma.applied(inner, {variable: place})
+        inner.require(obligation, partial(shown, obligation))

@@ -1,7 +1,6 @@
 """Look for a proof that hypotheses imply a goal, or for a point at which they do not."""
 
 import random
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,18 +9,16 @@ from typing import Literal
 
 import sympy
 import z3
-from sympy import Basic, Expr
 
+from . import clock
+from .algebra import build, signs
 from .enclosure import Point, holds
-from .errors import Undecided
-from .expressions import assumptions, compare, symbols_of
-from .logarithms import IsPositive, split_logs
+from .logarithms import IsPositive, is_zero
+from .terms import COMPARISONS, FALSE, Node, Term, Variable, declaration, free, subterms, variables
 from .translation import Translation, Untranslatable, value_in
 
 # Z3's own count of its work, not seconds: a slow machine reaches the same verdict.
 RESOURCE_LIMIT = 400_000
-# The count misses some kinds of work, so a generous clock stands behind it.
-STALL_SECONDS = 120
 REFINEMENTS = 12
 SAMPLES = 300
 ROUND_NUMBERS = [
@@ -34,18 +31,18 @@ ROUND_NUMBERS = [
 class Question:
     """Do `hypotheses` imply `goal`? `facts` follow from the hypotheses and may help."""
 
-    goal: Basic
-    hypotheses: Sequence[Basic]
-    facts: Sequence[Basic]
+    goal: Node
+    hypotheses: Sequence[Term]
+    facts: Sequence[Term]
     is_positive: IsPositive
 
     @cached_property
-    def symbols(self) -> list[sympy.Symbol]:
-        return symbols_of([self.goal, *self.hypotheses])
+    def symbols(self) -> list[Variable]:
+        return variables([self.goal, *self.hypotheses])
 
     def answer(self) -> Literal[True] | Point | None:
         """Return True if proved, a confirmed counterexample if refuted, and None otherwise."""
-        if self.goal is sympy.false and (point := self._sample()) is not None:
+        if self.goal == FALSE and (point := self._sample()) is not None:
             return point
         if self._is_evident():
             return True
@@ -58,57 +55,55 @@ class Question:
                         return point
             if not thorough and (point := self._sample()) is not None:
                 return point
-        if isinstance(self.goal, sympy.Eq) and sympy.simplify(self._difference()) == 0:
-            return True
         return None
 
     def is_quickly_proved(self) -> bool:
         attempts = self._attempts(self.goal, thorough=False)
-        return any(outcome is True for outcome in attempts)
+        return self._is_evident() or any(outcome is True for outcome in attempts)
 
     def is_counterexample(self, point: Point) -> bool:
         """Test `point` with the true functions and the symbols' own assumptions."""
-        declared = [condition for symbol in self.symbols for condition in assumptions(symbol)]
+        declared = [c for symbol in self.symbols for c in declaration(symbol, symbol)]
         return (
-            all(point[symbol].denominator == 1 for symbol in self.symbols if symbol.is_integer)
-            and all(holds(condition, point) for condition in [*declared, *self.hypotheses])
+            all(holds(condition, point) for condition in [*declared, *self.hypotheses])
             and holds(self.goal, point) is False
         )
 
-    def _difference(self) -> Expr:
-        return split_logs(self.goal.lhs - self.goal.rhs, self.is_positive)
-
     def _is_evident(self) -> bool:
-        """Settle constants by enclosure, and identities by multiplying out."""
-        if not self.goal.free_symbols and holds(self.goal, {}):
+        """Settle constants by enclosure, signs by their form, and identities by multiplying out."""
+        if not free(self.goal) and holds(self.goal, {}):
             return True
-        if not isinstance(self.goal, sympy.Eq | sympy.Le | sympy.Ge):
+        if self.goal.head not in COMPARISONS:
             return False
-        difference = self._difference()
-        if difference.has(sympy.Piecewise, sympy.Sum, sympy.nan, sympy.zoo):
-            return False
-        return bool(sympy.expand(difference.as_numer_denom()[0]) == 0)
+        difference = self.goal.parts[0] - self.goal.parts[1]
+        allowed = {sign for sign in (-1, 0, 1) if holds(Node(self.goal.head, sign, 0), {})}
+        return (
+            signs(difference) <= allowed or 0 in allowed and is_zero(difference, self.is_positive)
+        )
 
-    def _equivalent_goals(self) -> Iterator[Basic]:
+    def _equivalent_goals(self) -> Iterator[Term]:
         yield self.goal
-        if not self.goal.is_Relational:
-            return
-        has_power = any(not power.exp.is_Rational for power in self.goal.atoms(sympy.Pow))
-        if (has_power or self.goal.has(sympy.exp)) and all(map(self.is_positive, self.goal.args)):
-            yield self.goal.func(*map(sympy.log, self.goal.args), evaluate=False)
+        is_exponential = any(
+            isinstance(part, sympy.exp) or part.is_Pow and not part.exp.is_Rational
+            for part in subterms(self.goal)
+        )
+        head, sides = self.goal.head, self.goal.parts
+        if head in COMPARISONS and is_exponential and all(map(self.is_positive, sides)):
+            yield Node(head, *(build(sympy.log, side) for side in sides))
 
-    def _attempts(self, goal: Basic, *, thorough: bool) -> Iterator[Literal[True] | Point]:
+    def _attempts(self, goal: Term, *, thorough: bool) -> Iterator[Literal[True] | Point]:
         """Yield Z3's would-be counterexamples as it is told more, and True when it has none."""
         try:
             translation = Translation(self.is_positive)
             known = [translation.formula(fact) for fact in [*self.hypotheses, *self.facts]]
             known.append(z3.Not(translation.formula(goal)))
-            variables = {symbol: translation.term(symbol) for symbol in self.symbols}
+            unknowns = {symbol: translation.term(symbol) for symbol in self.symbols}
+            translation.link_neighbours()
             for model in _rounds(translation, known, thorough=thorough):
                 if model is None:
                     yield True
                     return
-                yield {symbol: value_in(model, term) for symbol, term in variables.items()}
+                yield {symbol: value_in(model, term) for symbol, term in unknowns.items()}
         except Untranslatable:
             return
 
@@ -126,12 +121,11 @@ class Question:
             symbol: [
                 value
                 for value in ROUND_NUMBERS
-                if (value.denominator == 1 or not symbol.is_integer)
-                and all(holds(condition, {symbol: value}) for condition in assumptions(symbol))
+                if all(holds(c, {symbol: value}) for c in declaration(symbol, symbol))
                 and all(
                     holds(condition, {symbol: value})
                     for condition in self.hypotheses
-                    if condition.free_symbols == {symbol}
+                    if free(condition) == {symbol}
                 )
             ]
             for symbol in self.symbols
@@ -191,27 +185,24 @@ def _solve(
     for tactic in tactics:
         solver = tactic.solver()
         solver.set("rlimit", RESOURCE_LIMIT)
-        solver.set("timeout", round(1000 * STALL_SECONDS))
+        solver.set("ctrl_c", False)  # Z3 would take the signal for itself.
         solver.add(facts)
-        started = time.monotonic()
-        if (verdict := solver.check()) != z3.unknown:
+        with clock.solving(context):
+            verdict = solver.check()
+        if verdict != z3.unknown:
             return verdict, solver.model() if verdict == z3.sat else None
-        if time.monotonic() - started >= STALL_SECONDS:
-            raise Undecided(
-                f"Z3 stalled for {STALL_SECONDS} s. Split the claim into smaller steps."
-            )
     return z3.unknown, None
 
 
-def sign_oracle(hypotheses: Sequence[Basic]) -> IsPositive:
-    """Return a test that says True only of what the hypotheses make positive."""
-    verdicts: dict[Expr, bool] = {}
+def sign_oracle(hypotheses: Sequence[Term]) -> IsPositive:
+    """Return a test that says True only of a term that is positive wherever it is defined."""
+    verdicts: dict[Term, bool] = {}
 
-    def is_positive(x: Expr) -> bool:
-        if x.is_positive is not None:
-            return bool(x.is_positive)
+    def is_positive(x: Term) -> bool:
+        if signs(x) == {1} or 1 not in signs(x):
+            return 1 in signs(x)
         if x not in verdicts:
-            question = Question(compare(x, ">", 0), hypotheses, (), lambda y: bool(y.is_positive))
+            question = Question(Node(sympy.Gt, x, 0), hypotheses, (), lambda y: signs(y) == {1})
             verdicts[x] = question.is_quickly_proved()
         return verdicts[x]
 

@@ -1,8 +1,9 @@
-"""Translate sympy into Z3's real arithmetic.
+"""Translate terms into Z3's real arithmetic.
 
 Z3 knows polynomials. Every other function becomes a new variable, tied to its argument by facts
-that are true of the real function, so whatever Z3 proves is true. Each fact is conditional on the
-argument's being legal: a square root must not smuggle in the claim that its radicand is positive.
+that are true of the real function wherever it is defined. So what Z3 proves is true at every point
+where the question is defined. A term inside one case of a Piecewise may be undefined in the others,
+so its facts are stated under that case's conditions, the *guard*.
 
 Logarithms and exponentials are both points (x, y) on the one curve y = ln x.
 """
@@ -10,6 +11,7 @@ Logarithms and exponentials are both points (x, y) on the one curve y = ln x.
 import math
 import operator
 from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations, combinations_with_replacement, permutations
@@ -17,22 +19,23 @@ from typing import NamedTuple
 
 import sympy
 import z3
-from sympy import Basic, Expr
 
+from .algebra import is_whole, signs, total
 from .enclosure import Inconclusive, enclose
-from .expressions import assumptions, substitute
-from .logarithms import IsPositive, split_logs
+from .logarithms import LARGEST_POWER, IsPositive, split_logs
+from .terms import Node, Term, Variable, declaration, free, opened, shape
 
 COMPARISONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
+    sympy.Eq: operator.eq,
+    sympy.Ne: operator.ne,
+    sympy.Lt: operator.lt,
+    sympy.Le: operator.le,
+    sympy.Gt: operator.gt,
+    sympy.Ge: operator.ge,
 }
-LARGEST_POWER = 64
-LONGEST_WRITTEN_SUM = 50
+LARGEST_DEGREE = 256  # of roots inside roots; Z3's count of its work misses what they cost
+LONGEST_LINK = 10
+Guard = tuple[Term, ...]
 
 
 class Untranslatable(Exception):
@@ -44,8 +47,9 @@ class CurvePoint(NamedTuple):
 
     x: z3.ArithRef
     y: z3.ArithRef
-    height: Expr
+    height: Term
     constant: bool
+    guard: tuple[z3.BoolRef, ...]
 
 
 class Translation:
@@ -54,40 +58,60 @@ class Translation:
     def __init__(self, is_positive: IsPositive):
         self.z3 = z3.Context()  # A shared one would make verdicts depend on earlier checks.
         self.is_positive = is_positive
-        self.terms: dict[Basic, z3.ArithRef] = {}
+        self.terms: dict[tuple[Term, Guard], z3.ArithRef] = {}
+        self.variables: dict[Term, z3.ArithRef] = {}
         self.definitions: list[z3.BoolRef] = []
         self.integers: list[z3.ArithRef] = []
         self.curve: list[CurvePoint] = []
-        self.variables = 0
+        self.guard: Guard = ()
+        self.guard_in_z3: tuple[z3.BoolRef, ...] = ()
+        self.recurrences: list[tuple[Node, Guard]] = []
 
-    def formula(self, condition: Basic) -> z3.BoolRef:
-        if condition in (sympy.true, sympy.false):
-            return z3.BoolVal(bool(condition), self.z3)
-        if condition.is_Relational:
-            return COMPARISONS[condition.rel_op](self.term(condition.lhs), self.term(condition.rhs))
-        connective = {sympy.And: z3.And, sympy.Or: z3.Or, sympy.Not: z3.Not}.get(type(condition))
-        if connective is None:
-            raise Untranslatable(condition)
-        return connective(*map(self.formula, condition.args))
+    def formula(self, condition: Term) -> z3.BoolRef:
+        head, parts = shape(condition)
+        if head in COMPARISONS:
+            return COMPARISONS[head](*map(self.term, parts))
+        if not parts:
+            return z3.BoolVal(head is sympy.And, self.z3)
+        connective = {sympy.And: z3.And, sympy.Or: z3.Or, sympy.Not: z3.Not}[head]
+        return connective(*map(self.formula, parts))
 
-    def term(self, expr: Expr) -> z3.ArithRef:
-        if expr not in self.terms:
-            self.terms[expr] = self._translate(expr)
-        return self.terms[expr]
+    def term(self, term: Term) -> z3.ArithRef:
+        if (key := (term, self.guard)) not in self.terms:
+            self.terms[key] = self._translate(term)
+        return self.terms[key]
+
+    def link_neighbours(self) -> None:
+        """Tie each sum or factorial to one that is a few steps shorter, if that occurs too."""
+        for node, guard in self.recurrences.copy():
+            *same, n = node.parts
+            for steps in range(1, LONGEST_LINK + 1):
+                if (shorter := Node(node.head, *same, n - steps)) not in self.variables:
+                    continue
+                longer, before = self.variables[node], self.variables[shorter]
+                last = [n - j for j in range(steps)]
+                if node.head is sympy.factorial:
+                    with self._under(*guard, Node(sympy.Ge, n, steps)):
+                        self._know(longer == self.term(sympy.Mul(*last)) * before)
+                else:
+                    body, index, first, _ = opened(node)
+                    with self._under(*guard, Node(sympy.Ge, last[-1], first)):
+                        self._know(longer == before + self.term(total(body, index, last[-1], n)))
+                break
 
     def number(self, value: Fraction | int) -> z3.ArithRef:
-        return z3.RealVal(str(value), self.z3)
+        return z3.RealVal(_decimal(value), self.z3)
 
     def order_facts(self) -> Iterator[z3.BoolRef]:
         """The logarithm increases and turns products into sums; integers are 1 apart."""
         for p, q in combinations(self._curve_with_landmarks(), 2):
             if not (p.constant and q.constant):
                 same_order = z3.And((p.x < q.x) == (p.y < q.y), (p.x > q.x) == (p.y > q.y))
-                yield z3.Implies(z3.And(p.x > 0, q.x > 0), same_order)
+                yield _on_curve(same_order, p, q)
         heights = {point.height: point for point in self._curve_with_landmarks()}
         for p, q in combinations_with_replacement([p for p in self.curve if p.height != 0], 2):
             if (r := heights.get(p.height + q.height)) is not None:
-                yield z3.Implies(z3.And(p.x > 0, q.x > 0, r.x > 0), p.x * q.x == r.x)
+                yield _on_curve(p.x * q.x == r.x, p, q, r)
         for m, n in combinations([self.number(0), *self.integers], 2):
             yield z3.Or(m <= n - 1, m == n, m >= n + 1)
 
@@ -97,7 +121,7 @@ class Translation:
         for p, q in permutations(points, 2):
             if not (p.constant and q.constant) and (everywhere or 0 in (p.height, q.height)):
                 below = z3.Or(p.x == q.x, q.x * (p.y - q.y) < p.x - q.x)
-                yield z3.Implies(z3.And(p.x > 0, q.x > 0), below)
+                yield _on_curve(below, p, q)
 
     def facts_against(self, model: z3.ModelRef) -> Iterator[z3.BoolRef]:
         """Facts that a model breaks if it takes liberties with integers or the logarithm."""
@@ -111,18 +135,18 @@ class Translation:
             # Tangents where the model is, and where the curve really has that height.
             for place in [float(x)] + ([math.exp(y)] if abs(y) < 200 else []):
                 c = Fraction(f"{place:.3g}")
-                low, high = self._enclosure(sympy.log(sympy.Rational(c), evaluate=False))
+                low, high = self._enclosure(Node(sympy.log, sympy.Rational(c)))
                 at = self.number(c)
-                yield z3.Implies(point.x > 0, point.y <= high + point.x / at - 1)
-                yield z3.Implies(point.x > 0, point.x * (point.y - low - 1) >= -at)
+                yield _on_curve(point.y <= high + point.x / at - 1, point)
+                yield _on_curve(point.x * (point.y - low - 1) >= -at, point)
 
     def _curve_with_landmarks(self) -> list[CurvePoint]:
         if not self.curve:
             return []
         self.term(sympy.E)
-        return [CurvePoint(self.number(1), self.number(0), sympy.S.Zero, True), *self.curve]
+        return [CurvePoint(self.number(1), self.number(0), sympy.S.Zero, True, ()), *self.curve]
 
-    def _enclosure(self, constant: Expr) -> tuple[z3.ArithRef, z3.ArithRef]:
+    def _enclosure(self, constant: Term) -> tuple[z3.ArithRef, z3.ArithRef]:
         try:
             low, high = enclose(constant, {})
         except Inconclusive:
@@ -134,119 +158,157 @@ class Translation:
         )
         return self.number(low), self.number(high)
 
-    def _variable(self, expr: Expr) -> z3.ArithRef:
-        self.variables += 1
-        variable = self.terms[expr] = z3.Real(f"v{self.variables}", self.z3)
-        if not expr.free_symbols:
-            low, high = self._enclosure(expr)
-            self.definitions += [low <= variable, variable <= high]
-        if expr.is_integer:
-            self.integers.append(variable)
-        return variable
+    @contextmanager
+    def _under(self, *conditions: Term) -> Iterator[None]:
+        outer = self.guard, self.guard_in_z3
+        for condition in conditions:
+            self.guard_in_z3 += (self.formula(condition),)
+            self.guard += (condition,)
+        yield
+        self.guard, self.guard_in_z3 = outer
 
-    def _translate(self, expr: Expr) -> z3.ArithRef:
-        if expr.is_Rational:
-            return self.number(Fraction(expr.p, expr.q))
-        if expr.is_Symbol:
-            variable = self._variable(expr)
-            self.definitions += map(self.formula, assumptions(expr))
-            if expr.is_integer and expr.is_positive:
-                self.definitions.append(variable >= 1)
-            return variable
-        if expr is sympy.pi:
-            return self._variable(expr)
-        if expr is sympy.E or isinstance(expr, sympy.exp):
-            return self._exp(expr.args[0] if expr.args else sympy.S.One)
-        if expr.is_Add or expr.is_Mul:
-            return reduce(operator.add if expr.is_Add else operator.mul, map(self.term, expr.args))
-        if expr.is_Pow:
-            return self._power(expr.base, expr.exp)
-        if isinstance(expr, sympy.log):
-            return self._log(expr)
-        if isinstance(expr, sympy.Abs):
-            return z3.Abs(self.term(expr.args[0]))
-        if isinstance(expr, sympy.Max | sympy.Min):
-            wins = operator.ge if isinstance(expr, sympy.Max) else operator.le
-            return reduce(lambda a, b: z3.If(wins(a, b), a, b), map(self.term, expr.args))
-        if isinstance(expr, sympy.Piecewise):
-            result = self.term(expr.args[-1].expr)
-            for value, condition in reversed(expr.args[:-1]):
-                result = z3.If(self.formula(condition), self.term(value), result)
-            return result
-        if isinstance(expr, sympy.floor | sympy.ceiling):
-            x, whole = self.term(expr.args[0]), self._variable(expr)
-            slack = whole - x if isinstance(expr, sympy.ceiling) else x - whole
-            self.definitions += [slack >= 0, slack < 1]
+    def _know(self, *facts: z3.BoolRef) -> None:
+        guard = self.guard_in_z3
+        self.definitions += (z3.Implies(z3.And(*guard), f) if guard else f for f in facts)
+
+    def _variable(self, term: Term) -> z3.ArithRef:
+        if term not in self.variables:
+            variable = self.variables[term] = z3.Real(f"v{len(self.variables) + 1}", self.z3)
+            if not free(term):
+                low, high = self._enclosure(term)
+                self.definitions += [low <= variable, variable <= high]
+            if is_whole(term):
+                self.integers.append(variable)
+        return self.variables[term]
+
+    def _translate(self, term: Term) -> z3.ArithRef:
+        head, parts = shape(term)
+        if term.is_Rational:
+            return self.number(Fraction(term.p, term.q))
+        if isinstance(term, Variable):
+            return self._declared(term)
+        if term is sympy.pi:
+            return self._variable(term)
+        if term is sympy.E or head is sympy.exp:
+            return self._exp(parts[0] if parts else sympy.S.One)
+        if head in (sympy.Add, sympy.Mul):
+            return reduce(
+                operator.add if head is sympy.Add else operator.mul, map(self.term, parts)
+            )
+        if head is sympy.Pow:
+            return self._power(*parts)
+        if head is sympy.log:
+            return self._log(term)
+        if head is sympy.Abs:
+            return z3.Abs(self.term(parts[0]))
+        if head in (sympy.Max, sympy.Min):
+            wins = operator.ge if head is sympy.Max else operator.le
+            return reduce(lambda a, b: z3.If(wins(a, b), a, b), map(self.term, parts))
+        if head is sympy.Piecewise:
+            return self._cases(*parts)
+        if head in (sympy.floor, sympy.ceiling):
+            x, whole = self.term(parts[0]), self._variable(term)
+            slack = whole - x if head is sympy.ceiling else x - whole
+            self._know(slack >= 0, slack < 1)
             return whole
-        if isinstance(expr, sympy.Sum):
-            return self._sum(expr)
-        if isinstance(expr, sympy.factorial):
-            return self._factorial(expr)
-        raise Untranslatable(expr)
+        if head in (sympy.Sum, sympy.factorial):
+            self.recurrences.append((term, self.guard))
+            if head is sympy.factorial:
+                self._know(self._variable(term) >= 1)
+            return self._variable(term)
+        raise Untranslatable(term)
 
-    def _power(self, base: Expr, exponent: Expr) -> z3.ArithRef:
-        if not exponent.is_Rational or max(abs(exponent.p), exponent.q) > LARGEST_POWER:
-            self.term(sympy.log(base))
-            return self._exp(exponent * sympy.log(base))
+    def _declared(self, variable: Variable) -> z3.ArithRef:
+        if variable not in self.variables:
+            x = self._variable(variable)
+            self.definitions += (COMPARISONS[c.head](x, 0) for c in declaration(variable))
+            if is_whole(variable) and signs(variable) == {1}:
+                self.definitions.append(x >= 1)
+        return self.variables[variable]
+
+    def _cases(self, value: Term, condition: Term, *rest: Term) -> z3.ArithRef:
+        if not rest:
+            return self.term(value)
+        with self._under(Node(sympy.Not, condition)):
+            otherwise = self._cases(*rest)
+        with self._under(condition):
+            then = self.term(value)
+        return z3.If(self.formula(condition), then, otherwise)
+
+    def _power(self, base: Term, exponent: Term) -> z3.ArithRef:
+        if not exponent.is_Rational:
+            return self._positive_power(base, exponent)
+        if max(abs(exponent.p), exponent.q) > LARGEST_POWER:
+            return self._large_power(base, exponent)
         root = self.term(base) if exponent.q == 1 else self._root(base, exponent.q)
         power = reduce(operator.mul, [root] * abs(exponent.p))
         return power if exponent > 0 else 1 / power
 
-    def _root(self, base: Expr, degree: int) -> z3.ArithRef:
-        key = sympy.Pow(base, sympy.Rational(1, degree), evaluate=False)
-        if key not in self.terms:
-            x, root = self.term(base), self._variable(key)
-            fact = z3.And(root >= 0, reduce(operator.mul, [root] * degree) == x)
-            self.definitions.append(fact if base.is_nonnegative else z3.Implies(x >= 0, fact))
-        return self.terms[key]
+    def _positive_power(self, base: Term, exponent: Term) -> z3.ArithRef:
+        self.term(sympy.log(base))
+        return self._exp(exponent * sympy.log(base))
 
-    def _log(self, expr: Expr) -> z3.ArithRef:
-        x, split = self.term(expr.args[0]), split_logs(expr, self.is_positive)
-        y = self._variable(expr) if split.has(expr) else self.term(split)
-        self.curve.append(CurvePoint(x, y, sympy.expand(split), not expr.free_symbols))
+    def _large_power(self, base: Term, exponent: Term) -> z3.ArithRef:
+        """Go through ln|base|, since Z3 cannot take a polynomial of high degree."""
+        if self.is_positive(base):
+            return self._positive_power(base, exponent)
+        result = self.number(0)
+        for sign in (1, -1) if exponent.is_Integer else (1,):
+            if sign in signs(base):
+                with self._under(condition := Node(sympy.Gt, sign * base, 0)):
+                    size = self._positive_power(sign * base, exponent)
+                result = z3.If(self.formula(condition), sign ** (exponent.p % 2) * size, result)
+        return result
+
+    def _root(self, base: Term, degree: int) -> z3.ArithRef:
+        key = Node(sympy.Pow, base, sympy.Rational(1, degree))
+        if degree * _degree(base) > LARGEST_DEGREE:
+            raise Untranslatable(key)
+        if (key, self.guard) not in self.terms:
+            x, root = self.term(base), self._variable(key)
+            self._know(z3.And(root >= 0, reduce(operator.mul, [root] * degree) == x))
+            self.terms[key, self.guard] = root
+        return self.terms[key, self.guard]
+
+    def _log(self, term: Term) -> z3.ArithRef:
+        x, split = self.term(term.args[0]), split_logs(term, self.is_positive)
+        y = self._variable(term) if split.has(term) else self.term(split)
+        self._mark(x, y, sympy.expand(split))
         return y
 
-    def _exp(self, exponent: Expr) -> z3.ArithRef:
+    def _exp(self, exponent: Term) -> z3.ArithRef:
         y = self.term(exponent)
         height = sympy.expand(split_logs(exponent, self.is_positive))
-        key = sympy.exp(height, evaluate=False)
-        if key not in self.terms or not any(point.height == height for point in self.curve):
-            x = self._variable(key)
-            self.definitions.append(x > 0)
-            self.curve.append(CurvePoint(x, y, height, not height.free_symbols))
+        key = Node(sympy.exp, height)
+        if (key, self.guard) not in self.terms:
+            x = self.terms[key, self.guard] = self._variable(key)
+            self._know(x > 0)
+            self._mark(x, y, height)
             # exp(2 ln T) is T², which Z3 can work with.
             parts = [part.as_coeff_Mul(rational=True) for part in sympy.Add.make_args(height)]
             if all(isinstance(log, sympy.log) and max(abs(c.p), c.q) <= 12 for c, log in parts):
-                legal = z3.And([self.term(log.args[0]) > 0 for _, log in parts])
-                product = reduce(operator.mul, [self._power(log.args[0], c) for c, log in parts])
-                self.definitions.append(z3.Implies(legal, x == product))
-        return self.terms[key]
+                self._know(x == reduce(operator.mul, [self._power(p.args[0], c) for c, p in parts]))
+        return self.terms[key, self.guard]
 
-    def _sum(self, expr: sympy.Sum) -> z3.ArithRef:
-        index, first, last = expr.limits[0]
+    def _mark(self, x: z3.ArithRef, y: z3.ArithRef, height: Term) -> None:
+        self.curve.append(CurvePoint(x, y, height, not free(height), self.guard_in_z3))
 
-        def summand(j: Expr) -> z3.ArithRef:
-            return self.term(substitute(expr.function, {index: j}))
 
-        if (length := last - first + 1).is_Integer and 0 <= length <= LONGEST_WRITTEN_SUM:
-            return sum((summand(first + j) for j in range(length)), self.number(0))
-        total = self._variable(expr)
-        for end in (last, last + 1):
-            shorter, longer = (sympy.Sum(expr.function, (index, first, e)) for e in (end - 1, end))
-            if shorter in self.terms and longer in self.terms:
-                step = self.terms[longer] == self.terms[shorter] + summand(end)
-                self.definitions.append(z3.Implies(self.term(end) >= self.term(first), step))
-        return total
+def _degree(term: Term) -> int:
+    inner = max(map(_degree, shape(term)[1]), default=1)
+    return inner * term.exp.q if term.is_Pow and term.exp.is_Rational else inner
 
-    def _factorial(self, expr: sympy.factorial) -> z3.ArithRef:
-        value = self._variable(expr)
-        self.definitions.append(value >= 1)
-        for n in (expr.args[0], expr.args[0] + 1):
-            smaller, larger = sympy.factorial(n - 1), sympy.factorial(n)
-            if smaller in self.terms and larger in self.terms:
-                step = self.terms[larger] == self.term(n) * self.terms[smaller]
-                self.definitions.append(z3.Implies(self.term(n) >= 1, step))
-        return value
+
+def _on_curve(fact: z3.BoolRef, *points: CurvePoint) -> z3.BoolRef:
+    conditions = [condition for point in points for condition in (point.x > 0, *point.guard)]
+    return z3.Implies(z3.And(*conditions), fact)
+
+
+def _decimal(value: Fraction | int) -> str:
+    try:
+        return str(value)
+    except ValueError:  # Python will not print thousands of digits.
+        raise Untranslatable from None
 
 
 def value_in(model: z3.ModelRef, term: z3.ArithRef) -> Fraction:

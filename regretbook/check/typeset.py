@@ -10,7 +10,8 @@ import sympy
 from sympy import Basic, Expr, Symbol
 from sympy.printing.latex import LatexPrinter
 
-from .expressions import SIGNS, Named, sign_of, symbols_of
+from .expressions import Named, symbols_of, to_sympy, unevaluated
+from .terms import SIGNS, Term, sign_of
 
 TEX_RELATIONS = {"=": "=", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 TEX_SPECIALS = {"\\": r"\backslash ", "^": r"\hat{}", "~": r"\sim ", "<": r"\lt ", ">": r"\gt "}
@@ -97,6 +98,13 @@ def plain(expr: Basic) -> str:
     """Return `expr` as plain text, in its written order."""
     with sympy.evaluate(True):
         return re.sub(r"(?<![\w.*/])1\*(?!\*)|\*1(?=/)", "", sympy.sstr(expr, order="none"))
+
+
+def shown(term: Term) -> str:
+    """Return one of the checker's own terms as plain text."""
+    with unevaluated():
+        expr = to_sympy(term)
+    return plain(expr)
 
 
 def tex(expr: Basic, *, as_written: bool = True) -> str:
@@ -217,11 +225,12 @@ class _Printer(LatexPrinter):
         return f"{base}^{{{self._script(expr.exp)}}}"
 
     def _print_Sum(self, expr: Expr) -> str:
-        ((variable, first, last),), body = expr.limits, self._print(expr.function)
-        limits = f"_{{{self._print(variable)}={self._print(first)}}}^{{{self._print(last)}}}"
+        body = self._print(expr.function)
+        limits = (map(self._print, limit) for limit in reversed(expr.limits))
+        signs = "".join(rf"\sum_{{{index}={first}}}^{{{last}}} " for index, first, last in limits)
         factors = [factor for factor in _flat(expr.function, sympy.Mul) if factor != 1]
         is_loose = body[0] == "-" or (len(factors) == 1 and factors[0].is_Add)
-        return rf"\sum{limits} {_bracket(body) if is_loose else body}"
+        return signs + (_bracket(body) if is_loose else body)
 
     def _print_ExpBase(self, expr: Expr, exp: Any = None) -> str:
         if expr.args[0].count_ops() <= 4:

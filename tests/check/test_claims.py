@@ -1,5 +1,7 @@
 """Chains, lemmas, refutations, bad input, and what a reader sees."""
 
+import pickle
+
 import pytest
 import sympy
 from sympy import Rational, exp, log, sqrt
@@ -105,6 +107,7 @@ def test_an_error_leaves_sympy_evaluating():
     [
         (lambda: check.at_most(0.5 * x, x), "float 0.5"),
         (lambda: check.at_most(x, 2 * x, given=[x > 0.1]), "float 0.1"),
+        (lambda: check.at_most(x, 1, given=[x == 1]), r"write Eq\(a, 1\)"),
         (lambda: check.at_most("x", x), "expected a sympy expression"),
         (lambda: check.at_most(x, x, given=x > 1), "list of conditions"),
         (lambda: check.at_most(x, x, given=[x]), "must be a condition"),
@@ -116,6 +119,27 @@ def test_an_error_leaves_sympy_evaluating():
 def test_bad_input_is_named(mistake, message):
     with pytest.raises((TypeError, ValueError), match=message):
         mistake()
+
+
+def test_a_hypothesis_that_python_has_decided_gets_a_warning():
+    with pytest.warns(UserWarning, match="write Ne"), pytest.raises(check.Refuted):
+        check.chain(0, ("<", (x - 1) ** 2), given=[x != 1])
+
+
+def test_a_block_leaves_the_cases_in_a_sum_alone_and_then_restores_sympy():
+    def written():
+        return sympy.Sum(x * sympy.Piecewise((1, 2 * n > 4), (0, True)), (n, 1, 3))
+
+    usual = written()
+    with check.as_written():
+        assert tex(written().function.atoms(sympy.Gt).pop()) == "2 n > 4"
+    assert written() == usual and usual.function.is_Piecewise
+
+
+def test_a_pickled_claim_serves_as_a_lemma():
+    harmonic = sympy.Sum(1 / n, (n, 1, T))
+    claim = check.at_most(harmonic, 1 + log(T), by=check.induction(T, 1))
+    check.at_most(harmonic, 2 + log(T), by=pickle.loads(pickle.dumps(claim)))
 
 
 def test_a_summand_of_several_terms_keeps_its_brackets():

@@ -1,34 +1,21 @@
 """True claims are proved and false ones refuted. Claims are built as written, from text."""
 
+import re
+
 import pytest
 import sympy
+from claims_from_text import NAMES, run
 
 from regretbook import check
-from regretbook.check import search
-
-NAMES = {
-    **{name: getattr(sympy, name) for name in sympy.__all__},
-    **{name: sympy.Symbol(name, positive=True) for name in "x y lam L c p q Delta delta".split()},
-    **{name: sympy.Symbol(name, positive=True, integer=True) for name in "A H K T S n j".split()},
-    **{name: sympy.Symbol(name, real=True) for name in "u v".split()},
-    "check": check,
-    "half": sympy.S.Half,
-    "kl": check.named(
-        r"\operatorname{kl}",
-        lambda p, q: p * sympy.log(p / q) + (1 - p) * sympy.log((1 - p) / (1 - q)),
-    ),
-    "clip": check.named(
-        r"\operatorname{clip}", lambda x, t: sympy.Piecewise((x, x >= t), (0, True))
-    ),
-}
+from regretbook.check.net import Net
 
 
-def run(claim, given="", by="()"):
-    with check.as_written():
-        relation = next(r for r in (" <= ", " == ", " < ") if r in claim)
-        lhs, rhs = (eval(side, NAMES) for side in claim.split(relation))
-        step = (relation.strip().replace("==", "="), rhs, "", eval(by, NAMES))
-        return check.chain(lhs, step, given=eval(f"[{given}]", NAMES))
+@pytest.fixture(autouse=True, params=["with the net", "without the net"])
+def net(request, monkeypatch):
+    """The proofs must be right by themselves, and the net must let the right ones through."""
+    if request.param == "without the net":
+        monkeypatch.setattr(Net, "test", lambda self: None)
+        monkeypatch.setattr(Net, "confirm", lambda self, error: None)
 
 
 TRUE = [
@@ -62,6 +49,18 @@ TRUE = [
     ("clip(x, y) <= x",),
     ("Piecewise((log(u), u > 0), (u - 1, True)) <= u - 1",),
     ("log(8, 2) == 3",),
+    ("0 <= u**66",),
+    ("u**65 <= 0", "u <= 0"),
+    ("ceiling(2**n) == 2**n",),
+    ("floor(n + u) == n + floor(u)",),
+    ("(x*y)**u == x**u*y**u",),
+    ("factorial(n + 2) == (n + 2)*(n + 1)*factorial(n)",),
+    ("log(1 + sqrt(2)) + log(sqrt(2) - 1) == 0",),
+    ("Sum(Piecewise((1, Eq(i, 2)), (0, True)), (i, 1, 3)) == 1",),
+    ("Sum(Piecewise((1, ceiling(2**j/10) > 2**j/10), (0, True)), (j, 1, 3)) == 3",),
+    ("Sum(Sum(i, (i, 1, k)), (k, 1, 3)) == 10",),
+    ("Sum(n, (n, 1, n)) == n*(n + 1)/2",),
+    ("Sum(2/k, (k, 1, n)) == 2 + 2*Sum(1/i, (i, 2, n))",),
     ("Sum(1/j**2, (j, 1, oo)) == pi**2/6",),
     ("Sum(p**j, (j, 1, oo)) == p/(1 - p)", "p < 1"),
     ("Integral(exp(-lam*x), (x, 0, oo)) == 1/lam",),
@@ -93,6 +92,15 @@ FALSE = [
     ("pi <= Rational(3141592653589793, 10**15)",),
     ("x <= x - Rational(1, 10**30)",),
     ("x <= clip(x, y)",),
+    ("0 <= u**65",),
+    ("0 <= u**1000001",),
+    ("0 < w**66",),
+    ("0 < w**Rational(1, 100)",),
+    ("ceiling(2**n/10) <= 2**n/10",),
+    ("floor(6**n/4) == 6**n/4",),
+    ("Sum(Piecewise((1, Eq(i, 2)), (0, True)), (i, 1, 3)) == 0",),
+    ("Sum(Piecewise((1, Ne(i, 2)), (0, True)), (i, 1, 3)) == 3",),
+    ("0 <= Piecewise((sqrt(u), u > 0), (-1, True))",),
     ("L <= 1", "Eq(L, log(T)), T >= 2"),
     ("Sum(1/j**2, (j, 1, oo)) <= Rational(16, 10)",),
     ("Derivative(x**3, x) == 2*x**2",),
@@ -113,6 +121,8 @@ UNDEFINED = [
     ("1 <= x + sqrt(x - 1)",),
     ("sqrt(x - 1)**2 == x - 1",),
     ("u/u == 1",),
+    ("log(w**65) <= w**65",),
+    ("sqrt(w*u) == sqrt(w)*sqrt(u)", "w*u >= 0"),
     ("0*log(u) == 0",),
     ("exp(log(u)) == u",),
     ("log(u*v) == log(u) + log(v)", "u*v > 0"),
@@ -139,7 +149,7 @@ def test_false_claims_are_refuted_at_a_point_where_they_fail(case):
     with pytest.raises(check.Refuted) as caught:
         run(*case)
     point = caught.value.counterexample
-    if "Eq(" not in str(case) and "Derivative" not in case[0]:
+    if "Eq(" not in str(case[1:]) and not re.search("Derivative|Piecewise", case[0]):
         names = NAMES | {str(symbol): value for symbol, value in point.items()}
         names |= {name: NAMES[name].definition for name in ("kl", "clip")}
         assert all(eval(f"[{case[1]}]", names)) if case[1:] else True
@@ -182,9 +192,27 @@ def test_a_claim_that_would_stall_a_groebner_basis():
     assert repr(claim).startswith("Proved")
 
 
-def test_a_clock_ends_a_search_that_the_count_of_work_does_not(monkeypatch):
-    monkeypatch.setattr(search, "RESOURCE_LIMIT", 0)  # no limit
-    monkeypatch.setattr(search, "STALL_SECONDS", 0.2)
-    x = sympy.symbols("x:8", positive=True)
-    with pytest.raises(check.Undecided, match="stalled"):
-        check.at_most(8 * sympy.prod(x), sum(each**8 for each in x))
+def test_a_named_function_may_not_hide_the_index(monkeypatch):
+    i = NAMES["i"]
+    monkeypatch.setitem(NAMES, "f", check.named("f", lambda z: z * sympy.sqrt(i - 5) ** 2))
+    for claim in ["Sum(f(1), (i, 1, 2)) == -7", "Sum(f(1), (i, 6, 7)) == 3"]:
+        with pytest.raises(check.Undecided, match="pass i as an argument"):
+            run(claim, "i >= 5")
+    run("Sum(f(1), (k, 1, 2)) == 2*(i - 5)", "i >= 5")
+    run("Sum(f(i), (i, 6, 7)) == 20")
+
+
+def test_a_lemma_s_value_is_not_captured_by_its_index():
+    i, k, n = (NAMES[name] for name in "ikn")
+    lemma = check.at_most(
+        sympy.Sum(k / i, (i, 1, n)), k * n, given=[k >= 0], by=check.induction(n, 1)
+    )
+    check.at_most(sympy.Sum(i / k, (k, 1, n)), i * n, given=[i >= 0], by=lemma.at({k: i}))
+    with pytest.raises(check.Refuted):
+        check.at_most(sympy.Sum(i / i, (i, 1, n)), i * n, given=[i >= 0], by=lemma.at({k: i}))
+
+
+@pytest.mark.parametrize("claim", ["0 <= w**n", "Sum(n, (n, 0, 3)) == 6", "(-1)**n <= 1"])
+def test_a_true_claim_outside_the_checker_s_language_is_not_refuted(claim):
+    with pytest.raises(check.Undecided, match="base is positive|declared"):
+        run(claim)

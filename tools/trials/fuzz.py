@@ -1,144 +1,138 @@
 """Give the checker random claims: `python -m tools.trials.fuzz [claims [seed]]`.
 
-Each verdict is tested by an evaluator, in 100 digits, that shares no code with the checker.
+An evaluator that shares no code with the checker tests each verdict. A proof that only the
+checker's own net stops counts as wrong too: either the proof or the net is at fault.
 """
 
-import faulthandler
 import random
+import re
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
-from types import SimpleNamespace
+from itertools import islice
 from typing import Any
-
-import mpmath
-import sympy
+from unittest import mock
 
 from regretbook import check
+from regretbook.check.net import Net
 
-SYMBOLS = {
-    "x": sympy.Symbol("x", positive=True),
-    "u": sympy.Symbol("u", real=True),
-    "n": sympy.Symbol("n", positive=True, integer=True),
+from .oracle import Scope, Undefined, Unsure, holds, value_of
+from .random_claims import Claim, build, claims
+
+VALUES = {
+    "x": "1 2 1/2 1/50 9/8 3".split(),
+    "w": "0 0 1 1/2 2 7/3".split(),
+    "u": "0 1 -1 -3 -1/8 1/2 2".split(),
+    "n": "1 2 3 5".split(),
 }
-SHAPES = "{}+{} {}-{} {}*{} {}/{} {}**2 f.sqrt({}) f.log({}) f.exp({}) f.Max({},{}) f.ceiling({})"
-# Each is true where it is defined, or nearly so: that is where a checker goes wrong.
-CLAIMS = [
-    ("{a}", "{b}"),
-    ("f.log({a})", "{a} - 1"),
-    ("f.log({a})", "{a} - 1 - f.S(1)/1000"),
-    ("1 + {a}", "f.exp({a})"),
-    ("1 + {a} + f.S(1)/1000", "f.exp({a})"),
-    ("f.sqrt({a})**2", "{a}"),
-    ("f.sqrt({a}**2)", "{a}"),
-    ("f.sqrt({a}*{b})", "({a} + {b})/2"),
-    ("f.log({a}*{b})", "f.log({a}) + f.log({b})"),
-    ("2*{a}*{b}", "{a}**2 + {b}**2"),
-    ("2001*{a}*{b}/1000", "{a}**2 + {b}**2"),
-    ("f.ceiling({a})", "{a} + 1"),
-    ("f.ceiling({a})", "{a} + f.S(9)/10"),
-    ("f.exp({a})", "f.exp(f.Max({a},{b}))"),
-    ("{a}/{a}", "f.S(1)"),
-]
-TINY = mpmath.mpf(10) ** -60
-HANG = 600  # seconds for one claim
-
-Point = dict[str, Fraction]
+POINTS = 100
+POINTS_WITH_CALCULUS = 20
 
 
-def _defined_if(legal: Callable[[Any], bool], function: Callable[[Any], Any]) -> Any:
-    def guarded(x: Any) -> Any:
-        if not legal(x):
-            raise ZeroDivisionError
-        return function(x)
-
-    return guarded
+class Disagreement(Exception):
+    """The net stopped a verdict."""
 
 
-def _tame_exp(x: Any) -> Any:
-    if abs(x) > 10**4:
-        raise OverflowError
-    return mpmath.exp(x)
+def _completed(claim: Claim, known: Scope) -> Scope:
+    """Give a value to each symbol that `known` lacks: by its equation if it has one, or else 1."""
+    point = dict.fromkeys([*VALUES, "L"], Fraction(1)) | known
+    equations = [m.groups() for c in claim.given if (m := re.fullmatch(r"Eq\((\w),(.*)\)", c))]
+    for symbol, formula in equations * len(equations):
+        if symbol not in known:
+            point[symbol] = value_of(formula, point)
+        elif formula in point.keys() - known.keys():
+            point[formula] = point[symbol]
+    return point
 
 
-NUMERIC = SimpleNamespace(
-    S=mpmath.mpf,
-    Max=max,
-    exp=_tame_exp,
-    sqrt=_defined_if(lambda x: x >= -TINY, lambda x: mpmath.sqrt(abs(x))),
-    log=_defined_if(lambda x: x > 0, mpmath.log),
-    ceiling=lambda x: mpmath.ceil(x - TINY * min(1, abs(x))),
-)
-
-
-def _formula(rng: random.Random, depth: int) -> str:
-    if depth == 0:
-        return rng.choice(["x", "x", "u", "n", "f.S(1)", "f.S(2)"])
-    shape = rng.choice(SHAPES.split())
-    return "(" + shape.format(*(_formula(rng, rng.randrange(depth)) for _ in range(2))) + ")"
-
-
-def claims(seed: int) -> Iterator[tuple[str, ...]]:
-    """Yield the two sides of claims, all different."""
-    rng, seen = random.Random(seed), set()
-    while True:
-        a, b = _formula(rng, rng.randrange(4)), _formula(rng, rng.randrange(2))
-        if (sides := tuple(side.format(a=a, b=b) for side in rng.choice(CLAIMS))) not in seen:
-            seen.add(sides)
-            yield sides
-
-
-@mpmath.workdps(100)
-def holds(sides: Sequence[str], point: Point) -> bool | None:
-    """Is left ≤ right, and each defined? None if the numbers are too large to tell."""
-    values = {name: mpmath.mpf(v.numerator) / v.denominator for name, v in point.items()}
+def _judged(claim: Claim, known: Scope) -> tuple[bool | None, bool | None]:
+    """Return whether the hypotheses hold at a point, and whether the claim does."""
     try:
-        left, right = (eval(side, {"f": NUMERIC, **values}) for side in sides)
-    except ZeroDivisionError:
-        return False
-    except OverflowError:
-        return None
-    return bool(right - left >= -TINY * (abs(left) + abs(right) + TINY**0.5))
+        point = _completed(claim, known)
+    except (Undefined, Unsure) as error:
+        return None if isinstance(error, Unsure) else False, None
+    conditions = ["x > 0", "w >= 0", "n >= 1", "Eq(n, floor(n))", *claim.given]
+    met = [holds(c, point) for c in conditions if not c.startswith("Eq(L,")]
+    if False in met:
+        return False, None
+    return None if None in met else True, holds(claim.relation, point)
 
 
-def _points() -> Iterator[Point]:
-    xs, us = "1/50 1/2 1 9/8 2 3".split(), "-3 -1 -1/8 0 1/2 1 2".split()
-    for point in product(xs, us, "125"):
-        yield dict(zip(SYMBOLS, map(Fraction, point), strict=True))
+def _points(claim: Claim) -> Iterator[Scope]:
+    rng, text = random.Random(0), " ".join([claim.relation, *claim.given])
+    choices = {s: values if re.search(rf"\b{s}\b", text) else ["1"] for s, values in VALUES.items()}
+    choices = {
+        s: values for s, values in choices.items() if f"Eq({s}," not in " ".join(claim.given[:1])
+    }
+    drawn = dict.fromkeys(tuple(map(rng.choice, choices.values())) for _ in range(5 * POINTS))
+    for values in islice(drawn, POINTS_WITH_CALCULUS if re.search("Integral|oo", text) else POINTS):
+        yield dict(zip(choices, map(Fraction, values), strict=True))
 
 
-def verdict(sides: Sequence[str]) -> str:
+def _loudly(method: Any) -> Any:
+    def wrapped(*arguments: Any) -> None:
+        try:
+            method(*arguments)
+        except check.NotProved as error:
+            raise Disagreement(error) from error
+
+    return wrapped
+
+
+def _counterexample(claim: Claim) -> Any:
+    """Return None if the claim is proved."""
+    left, relation, right = re.split(r" (<=|<|==|>=|>) ", claim.relation, maxsplit=1)
+    with (
+        mock.patch.multiple(Net, test=_loudly(Net.test), confirm=_loudly(Net.confirm)),
+        check.as_written(),
+    ):
+        try:
+            left, right, *given = map(build, [left, right, *claim.given])
+        except (TypeError, ValueError) as error:  # sympy will not build Max(1/0, 1).
+            raise check.Undecided from error
+        relation = relation.replace("==", "=")
+        try:
+            if claim.refute:
+                with suppress(check.NotProved):
+                    return check.refute(left, relation, right, given)._refutation[0]  # type: ignore[index]
+            check.chain(left, (relation, right, "", build(claim.by)), given=given)
+        except check.Refuted as error:
+            return error.counterexample
+    return None
+
+
+def verdict(claim: Claim) -> str:
     """Return "proved", "refuted" or "undecided", after "wrongly" if the evaluator disagrees."""
     try:
-        with check.as_written():
-            check.at_most(*(eval(side, {"f": sympy, **SYMBOLS}) for side in sides))
-    except check.Refuted as error:
-        point = dict.fromkeys(SYMBOLS, Fraction(1))
-        point |= {str(s): Fraction(v.p, v.q) for s, v in error.counterexample.items()}
-        allowed = point["x"] > 0 and point["n"] >= 1 and point["n"].denominator == 1
-        return "refuted" if allowed and not holds(sides, point) else "wrongly refuted"
+        found = _counterexample(claim)
     except check.Undecided:
         return "undecided"
-    return "wrongly proved" if any(holds(sides, p) is False for p in _points()) else "proved"
+    if found is None:
+        is_false = any(_judged(claim, point) == (True, False) for point in _points(claim))
+        return "wrongly proved" if is_false else "proved"
+    allowed, is_true = _judged(claim, {str(s): Fraction(v.p, v.q) for s, v in found.items()})
+    if "Integral" in claim.relation and any(str(s).endswith("'") for s in found):
+        is_true = None  # Quadrature cannot see that an integrand is undefined at one place.
+    return "wrongly refuted" if allowed is False or is_true else "refuted"
 
 
 def main(count: int = 10_000, seed: int = 1) -> int:
     tally: Counter[str] = Counter()
     slowest = 0.0
-    for sides in islice(claims(seed), count):
-        faulthandler.dump_traceback_later(HANG, exit=True)
+    for claim in islice(claims(seed), count):
         start = time.process_time()
         try:
-            outcome = verdict(sides)
+            outcome = verdict(claim)
         except Exception as error:
             outcome = f"wrongly raised {type(error).__name__}"
+            print(str(error)[:300])
         seconds = time.process_time() - start
         tally[outcome] += 1
-        if outcome.startswith("wrongly") or seconds > max(slowest, 5):
-            print(f"{tally.total()}: {outcome} in {seconds:.0f} s:", " <= ".join(sides), flush=True)
+        if outcome.startswith("wrongly") or seconds > 10:
+            print(f"{tally.total()}: {outcome} in {seconds:.0f} s: {claim}", flush=True)
         slowest = max(slowest, seconds)
     print(dict(tally), f"slowest {slowest:.0f} s")
     return any(outcome.startswith("wrongly") for outcome in tally)

@@ -1,0 +1,178 @@
+"""The checker's own formulas, in which sympy can see nothing but arithmetic.
+
+Given a symbol's sign, a ceiling or a case distinction, sympy draws conclusions, and some are false.
+So a *term* is a sum, product, power, exponential or logarithm of numbers and of `Node`s, and to
+sympy every node is one more symbol about which nothing is known.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from hashlib import sha256
+from typing import Any, TypeAlias
+
+import sympy
+from sympy import Expr, Symbol
+
+from . import clock
+
+Term: TypeAlias = Expr
+ARITHMETIC = sympy.Add, sympy.Mul, sympy.Pow, sympy.exp, sympy.log
+KINKED = sympy.Abs, sympy.Max, sympy.Min, sympy.floor, sympy.ceiling, sympy.Piecewise
+BINDERS = sympy.Sum, sympy.Integral
+CONNECTIVES = sympy.And, sympy.Or, sympy.Not
+COMPARISONS = sympy.Eq, sympy.Ne, sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge
+SIGNS = {
+    "positive": sympy.Gt,
+    "negative": sympy.Lt,
+    "nonnegative": sympy.Ge,
+    "nonpositive": sympy.Le,
+    "nonzero": sympy.Ne,
+}
+
+
+class Node(Symbol):
+    """`head(*parts)`, left exactly as it is. The head is a class of sympy's, used only as a label.
+
+    A Piecewise has the parts (value, condition, value, condition, …); a Sum or an Integral has
+    (body, index, first, last); a Derivative has (body, variable).
+    """
+
+    head: Any
+    parts: tuple[Term, ...]
+
+    def __new__(cls, head: Any, *parts: Any) -> "Node":
+        terms = tuple(map(sympy.S, parts))
+        self = Symbol.__xnew__(cls, _digest(head.__name__, *map(_name, terms)))
+        self.head, self.parts = head, terms
+        return self
+
+    def __getnewargs_ex__(self) -> Any:
+        return (self.head, *self.parts), {}
+
+
+class Declared:
+    """The head of (body, condition): a body that was written for an index with that property."""
+
+
+class Variable(Symbol):
+    """Stands for a reader's symbol, `declared`. A `serial` sets our own variables apart."""
+
+    declared: Symbol
+    serial: int | None
+
+    def __new__(cls, declared: Symbol, serial: int | None = None) -> "Variable":
+        identity = (
+            serial,
+            getattr(declared, "dummy_index", 0),
+            sorted(declared.assumptions0.items()),
+        )
+        self = Symbol.__xnew__(cls, f"{declared.name} {_digest(repr(identity))}")
+        self.declared, self.serial = declared, serial
+        return self
+
+    def __getnewargs_ex__(self) -> Any:
+        return (self.declared, self.serial), {}
+
+
+def _digest(*names: str) -> str:
+    return sha256(repr(names).encode()).hexdigest()
+
+
+@lru_cache(maxsize=4096)
+def _name(term: Term) -> str:
+    if term.is_Rational:
+        return f"{term.p:x}/{term.q:x}"
+    if term.args:
+        return _digest(type(term).__name__, *map(_name, term.args))
+    return str(term.name if term.is_Symbol else term)
+
+
+TRUE, FALSE = Node(sympy.And), Node(sympy.Or)
+INFINITIES = -sympy.oo, sympy.oo
+
+
+def shape(term: Term) -> tuple[Any, tuple[Term, ...]]:
+    """Return the head and the parts of any term."""
+    clock.tick()
+    return (term.head, term.parts) if isinstance(term, Node) else (type(term), term.args)
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    """Yield each different subterm once, outermost first."""
+    seen, waiting = set(), list(reversed(terms))
+    while waiting:
+        if (term := waiting.pop()) not in seen:
+            seen.add(term)
+            yield term
+            waiting += reversed(shape(term)[1])
+
+
+def has(term: Term, *heads: Any) -> bool:
+    return any(shape(part)[0] in heads for part in subterms(term))
+
+
+@lru_cache(maxsize=4096)
+def free(term: Term) -> frozenset[Variable]:
+    if isinstance(term, Variable):
+        return frozenset([term])
+    head, parts = shape(term)
+    return frozenset().union(*map(free, parts)) - set(parts[1:2] if head in BINDERS else ())
+
+
+def variables(terms: Iterable[Term]) -> list[Variable]:
+    """Return the free variables in a fixed order, so that no verdict depends on hashing."""
+    return sorted(frozenset().union(*map(free, terms)), key=lambda variable: variable.name)
+
+
+def sign_of(symbol: Symbol) -> str | None:
+    """Return the strongest sign that `symbol` was declared with."""
+    return next((sign for sign in SIGNS if getattr(symbol, f"is_{sign}")), None)
+
+
+def declaration(variable: Variable, value: Term | None = None) -> list[Node]:
+    """Return what `variable`'s declaration says of `value`, or of the variable itself."""
+    sign, subject = sign_of(variable.declared), variable if value is None else value
+    conditions = [Node(SIGNS[sign], subject, 0)] if sign else []
+    if variable.declared.is_integer and value is not None:
+        conditions.append(wholeness(value))
+    return conditions
+
+
+def wholeness(value: Term) -> Node:
+    return Node(sympy.Eq, Node(sympy.floor, value), value)
+
+
+def fresh(like: Variable, mark: str = "'", **assumptions: bool) -> Variable:
+    """Return a variable that occurs nowhere else. It has only the true `assumptions`."""
+    true = {name: True for name in assumptions if assumptions[name]}
+    symbol = Symbol(like.declared.name + mark, real=True, **true)
+    return Variable(symbol, next(clock.current.get().serials))
+
+
+def summed(body: Term, variable: Variable, first: Term, last: Term) -> Node:
+    """Return the sum of a simplified `body` over `variable`.
+
+    The index is named by how deep the sums inside it go, so equal sums are equal nodes, and no
+    substitution can capture it.
+    """
+    inner = [part.parts[1].serial for part in subterms(body) if shape(part)[0] is sympy.Sum]
+    serial = min(inner, default=0) - 1
+    index = Variable(Symbol(f"j_{-serial}", integer=True), serial)
+    return Node(sympy.Sum, _renamed(body, variable, index), index, first, last)
+
+
+def opened(binder: Node) -> tuple[Term, Variable, Term, Term]:
+    """Return the body in a fresh variable, that variable, and the two limits."""
+    body, index, first, last = binder.parts
+    variable = fresh(index, integer=binder.head is sympy.Sum)
+    return _renamed(body, index, variable), variable, first, last
+
+
+def _renamed(term: Term, old: Variable, new: Variable) -> Term:
+    if old not in free(term):
+        return term
+    if term == old:
+        return new
+    head, parts = shape(term)
+    renamed = [_renamed(part, old, new) for part in parts]
+    return Node(head, *renamed) if isinstance(term, Node) else head(*renamed)

@@ -1,0 +1,101 @@
+"""Every check ends: by a verdict, a refusal, the clock or Ctrl-C."""
+
+import subprocess
+import sys
+import threading
+
+import pytest
+import sympy
+from claims_from_text import run
+
+from regretbook import check
+from regretbook.check import clock, estimates, integrals, search
+
+x = sympy.Symbol("x", positive=True)
+
+
+def for_ever(*_):
+    while True:
+        pass
+
+
+def stall_z3(monkeypatch):
+    monkeypatch.setattr(search, "RESOURCE_LIMIT", 0)  # no limit
+    xs = sympy.symbols("x:8", positive=True)
+    check.at_most(8 * sympy.prod(xs), sum(each**8 for each in xs))
+
+
+def stall_sympy(monkeypatch):
+    monkeypatch.setattr(integrals, "METHODS", [for_ever])
+    run("Integral(t, (t, 0, 1)) == half")
+
+
+def stall_quadrature(monkeypatch):
+    monkeypatch.setattr(estimates, "DENSITY", 10**9)
+    run("Integral(t, (t, 0, 1)) == half")
+
+
+@pytest.mark.parametrize("stall", [stall_z3, stall_sympy, stall_quadrature])
+def test_one_clock_covers_the_whole_check_and_nothing_runs_on(monkeypatch, stall):
+    monkeypatch.setattr(clock, "SECONDS", 1)
+    before = set(threading.enumerate())
+    with pytest.raises(check.Undecided, match="stalled"):
+        stall(monkeypatch)
+    for helper in set(threading.enumerate()) - before:
+        helper.join(60)
+        assert not helper.is_alive()
+
+
+INTERRUPTED = """
+import random, signal, sympy
+from regretbook import check
+
+random.seed(0)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
+check.search.RESOURCE_LIMIT = 0
+xs, stopped = sympy.symbols("x:8", positive=True), 0
+sides = 8 * sympy.prod(xs), sum(x**8 for x in xs)
+for _ in range(30):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 10 ** random.uniform(-2.5, -0.5))
+        check.at_most(*sides)
+    except KeyboardInterrupt:
+        stopped += 1
+print(stopped, check.at_most(xs[0], 2 * xs[0]))
+"""
+
+
+def test_ctrl_c_stops_a_check_at_any_moment():
+    output = subprocess.check_output([sys.executable, "-c", INTERRUPTED], timeout=300, text=True)
+    assert output.startswith("30 Proved")
+
+
+def nested(function, depth):
+    formula = x
+    for _ in range(depth):
+        formula = function(formula)
+    return formula
+
+
+@pytest.mark.parametrize(
+    ("sides", "outcome"),
+    [
+        (lambda: (0, nested(lambda e: sympy.sqrt(1 + e), 30)), "Proved"),
+        (lambda: (nested(lambda e: sympy.sqrt(1 + e), 30), 2 + x), "a symbol of its own"),
+        (lambda: (nested(lambda e: sympy.sqrt(1 + e), 30), 1), "is false at"),
+        (lambda: (nested(sympy.sqrt, 30), 1 + x), "Proved"),
+        (lambda: (nested(lambda e: e**2, 30), 1), "is false at"),
+        (lambda: (0, nested(lambda e: x * e, 200)), "Proved"),
+        (lambda: (0, nested(lambda e: x * (1 + e), 200)), "nested too deeply"),
+        (lambda: (sympy.S(2) ** 10**10, 1), "too many digits"),
+    ],
+)
+def test_an_enormous_formula_gets_a_verdict_or_a_reason(sides, outcome):
+    try:
+        with check.as_written():
+            claim = check.at_most(*sides())
+        said = repr(claim) + claim._repr_latex_()
+    except check.NotProved as error:
+        said = str(error)
+    assert outcome in said
