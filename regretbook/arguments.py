@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .memory import require_room
+
 FloatArray = NDArray[np.float64]
 IntArray = NDArray[np.int64]
 
 # Loose enough for float32 rows, tight enough to catch a mistyped probability.
 ROW_SUM_TOLERANCE = 1e-5
-MOST_ENTRIES = 500_000_000  # in one table or result: 4 GB
 
 
 def whole_number(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
@@ -41,23 +42,26 @@ def number(name: str, value: Any, interval: str) -> float:
     return x
 
 
+def settle(agent: Any, name: str, interval: str) -> None:
+    """Check a number in a frozen dataclass. One such as a Fraction is replaced by its float."""
+    value = getattr(agent, name)
+    checked = number(name, value, interval)
+    if not isinstance(value, int | float):
+        object.__setattr__(agent, name, checked)
+
+
 def one_of(name: str, value: Any, options: Sequence[str]) -> str:
     if value not in options:
         raise ValueError(f"{name} must be {' or '.join(map(repr, options))}, got {value!r}")
     return str(value)
 
 
-def require_room(name: str, entries: int, advice: str) -> None:
-    if entries > MOST_ENTRIES:
-        raise ValueError(
-            f"{name} would have {entries:,} entries, and the limit is {MOST_ENTRIES:,}: {advice}"
-        )
-
-
 def table(name: str, values: ArrayLike) -> FloatArray:
     """Return a copy of `values` as floats, in C order."""
     if isinstance(values, np.ndarray):
-        require_room(name, values.size, "leave out the stage axis if the stages are alike")
+        advice = "leave out the stage axis if the stages are alike"
+        require_room(name, values.size, advice, 20 * values.size)
+    values = _dense(name, values)
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "biufO":
@@ -67,12 +71,36 @@ def table(name: str, values: ArrayLike) -> FloatArray:
         raise TypeError(f"{name} must be a rectangular array of real numbers: {error}") from None
 
 
-def require(name: str, array: FloatArray, fine: ArrayLike, axes: Sequence[str], rule: str) -> None:
+def is_sparse(values: Any) -> bool:
+    return hasattr(values, "toarray")  # scipy.sparse is slow to import.
+
+
+def _dense(name: str, values: Any) -> Any:
+    """Fill in the zeros of a sparse array, or of the sparse arrays in nested lists."""
+    if is_sparse(values):
+        entries = math.prod(values.shape)
+        require_room(name, entries, "tables are stored with their zeros", 30 * entries)
+        return values.toarray()
+    first = values
+    while isinstance(first, list | tuple) and first:
+        first = first[0]
+    return [_dense(name, part) for part in values] if is_sparse(first) else values
+
+
+def require(
+    name: str, array: FloatArray, fine: ArrayLike, axes: Sequence[str], rule: str, advice: str = ""
+) -> None:
     """Name the first entry of `array` that is not `fine`, by its place along `axes`."""
     if not np.all(fine):
         at = np.unravel_index(np.argmin(fine), array.shape)
         where = f" at {place(axes, at)}" if at else ""
-        raise ValueError(f"{name} must {rule}, got {array[at]:.9g}{where}")
+        raise ValueError(f"{name} must {rule}, got {_digits(array[at])}{where}{advice}")
+
+
+def _digits(x: float) -> str:
+    """Nine digits, unless they would show 1.0000000000000002 as 1."""
+    short = f"{x:.9g}"
+    return repr(float(x)) if float(short).is_integer() and float(short) != x else short
 
 
 def place(axes: Sequence[str], at: Sequence[Any]) -> str:
@@ -83,7 +111,13 @@ def distributions(name: str, array: FloatArray, axes: Sequence[str]) -> FloatArr
     """Return `array` with its last axis summing to 1, if only rounding stood in the way."""
     require(name, array, np.isfinite(array) & (array >= 0), axes, "be probabilities")
     totals = np.asarray(array.sum(axis=-1))
-    require(name, totals, abs(totals - 1) <= ROW_SUM_TOLERANCE, axes[:-1], "sum to 1")
+    fine = abs(totals - 1) <= ROW_SUM_TOLERANCE
+    advice = ""
+    if (first := totals.flat[np.argmin(fine)]) == 0 and name == "transitions":
+        advice = ". If play ends there, let the state lead to itself, P[s, :, s] = 1, and pay 0"
+    elif abs(first - 1) < 0.05:
+        advice = f". If they were rounded, pass {name} / np.sum({name}, axis=-1, keepdims=True)"
+    require(name, totals, fine, axes[:-1], "sum to 1", advice)
     return array / totals[..., None]
 
 

@@ -1,19 +1,32 @@
-"""The ways in which we compile with numba."""
+"""The ways in which we compile with numba.
+
+Python calls compiled code only through a main loop, and only on a helper thread: see `interrupts`.
+"""
 
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+import numpy as np
+from numba.extending import overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+IS_ENABLED = not vars(numba.config)["DISABLE_JIT"]
 # Releasing the GIL lets worker threads share one compiled copy.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": True}
-_HOT: dict[str, Any] = _OPTIONS | {"_nrt": False}
-_SOURCES = sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py")))))
+_HOT: Any = _OPTIONS | {"_nrt": False}
+
+# numba notices a change only to its own version, or to the one file that holds a function.
+_PACKAGE = Path(__file__).parent
+_EDITION = sha256(np.__version__.encode())
+for _path in sorted(_PACKAGE.rglob("*.py")):
+    if _path.relative_to(_PACKAGE).parts[0] not in ("check", "show"):
+        _EDITION.update(_path.read_bytes())
 
 
 def jit(function: Function) -> Function:
@@ -21,36 +34,44 @@ def jit(function: Function) -> Function:
     return cast(Function, numba.njit(function, **_OPTIONS))
 
 
-def cached_jit(function: Function) -> Function:
-    """Like `jit`, and keep the result on disk.
-
-    Only for a function that calls nothing of ours from another file: numba would not notice that
-    the other file had changed.
-    """
-    return cast(Function, numba.njit(function, cache=True, **_OPTIONS))
-
-
 def hot(function: Function) -> Function:
     """Like `jit`, for a main loop: count no references to its arrays.
 
     The counting takes half of a small problem's time. Without it the function can neither make an
-    array nor raise an error with arguments, though it may call a `jit` function that does.
+    array nor raise an error with arguments, though it may call a `separate` function that does.
     """
     return cast(Function, numba.njit(function, **_HOT))
 
 
 def kept(loop: Function, *parts: Any) -> Function:
-    """Like `hot`, and keep the result on disk until any source file of the package changes.
+    """Like `hot`, and keep the result on disk until numpy or the simulator's source changes.
 
-    `parts` are the package's own functions and the constants that the loop was built around. Each
-    variant gets files of its own, so that two processes cannot overwrite each other's.
+    `parts` are the functions and the constants that the loop was built around. If one of them is
+    from outside the package, we could not tell when it changed, so nothing is kept.
     """
-    key = _SOURCES.copy()
-    key.update(repr([f"{x.__module__}.{x.__name__}" if callable(x) else x for x in parts]).encode())
-    loop.__qualname__ = f"{loop.__name__}_{key.hexdigest()[:16]}"
-    return cast(Function, numba.njit(loop, cache=True, **_HOT))
+    if any(callable(x) and not x.__module__.startswith(f"{__package__}.") for x in parts):
+        return hot(loop)
+    return cast(Function, _on_disk(loop, parts, _HOT))
 
 
 def inlined(function: Function) -> Function:
     """Leave a function as Python, and let compiled code take in a `hot` copy of it."""
     return cast(Function, register_jitable(forceinline=True, **_HOT)(function))
+
+
+def separate(function: Function) -> Function:
+    """Leave a function as Python, and let compiled code call one copy that is kept on disk."""
+    compiled = _on_disk(function, (), _OPTIONS)
+    overload(function, jit_options=_HOT)(lambda *arguments: lambda *arguments: compiled(*arguments))
+    return function
+
+
+def _on_disk(function: Any, parts: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    """Each variant gets files of its own, so that two processes cannot overwrite each other's."""
+    key = _EDITION.copy()
+    key.update(repr([f"{x.__module__}.{x.__name__}" if callable(x) else x for x in parts]).encode())
+    copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    copy.__qualname__ = f"{function.__name__}_{key.hexdigest()[:16]}"
+    with suppress(RuntimeError):  # No folder is writable.
+        return numba.njit(copy, cache=True, **options)
+    return numba.njit(copy, **options)

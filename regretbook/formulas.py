@@ -1,35 +1,137 @@
-"""Compile a reader's own index or bonus."""
+"""Run a reader's own index or bonus: compiled if it can be, and always as Python means it."""
 
 import builtins
+import ctypes
 import dis
 import inspect
 import math
+import random
+import threading
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
+from numbers import Real
 from types import CodeType, FunctionType
-from typing import Any, cast
+from typing import Any
 
 import numba
 import numpy as np
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from .compiling import Function, jit
+from .arithmetic import compile_guarded
+from .compiling import IS_ENABLED, jit
 
 REMEMBERED = 32
 _UNCHANGING = math, np, *vars(math).values(), np.sqrt, np.log, np.exp, abs, min, max, int, float
-_compiled: dict[Hashable, Any] = {}
+_remembered: dict[Hashable, "Formula"] = {}
+_drawing = threading.RLock()  # There is one np.random for all threads.
 
 
-def compile_formula(name: str, formula: Function, example: tuple[Any, ...]) -> Function:
-    """Return a reader's function of `example` compiled or, with a warning, as it is."""
-    source = getattr(formula, "py_func", formula)
+class NotANumber(ValueError):
+    """Raised by a loop, which knows where it is but cannot carry the reader's own exception."""
+
+
+class Formula:
+    """A reader's function of a named tuple like `example`.
+
+    Attributes:
+        compiled: it, for a compiled loop, or None. Where 64 bits are too few, or an operation
+            fails, this asks `plain`.
+    """
+
+    def __init__(self, name: str, source: Callable[..., Any], example: tuple[Any, ...]):
+        self.name, self.source, self.example = name, source, example
+        self.compiled: Any = None
+        self.may_draw, self.latest = True, threading.local()
+
+    def plain(self, fields: tuple[Any, ...]) -> float:
+        """Call it with Python's own numbers. If it raises, keep the error and return NaN."""
+        self.latest.error = None
+        numbers = (type(like)(field) for like, field in zip(self.example, fields, strict=True))
+        try:
+            value = self.source(type(self.example)(*numbers))
+            if not isinstance(value, Real) and (np.size(value) != 1 or np.iscomplexobj(value)):
+                raise TypeError(f"the {self.name} must return one number, but it returns {value!r}")
+            return float(value)
+        except Exception as error:
+            self.latest.error = error
+            return math.nan
+
+    def compile(self) -> None:
+        guarded, kind = compile_guarded(self.source), numba.typeof(self.example)
+        guarded.get_call_template((kind,), {})  # This allows for defaults.
+        result = guarded.nopython_signatures[0].return_type
+        if not isinstance(result, numba.types.Integer | numba.types.Float | numba.types.Boolean):
+            raise NotOneNumber(f"the {self.name} must return one number, but it returns {result}")
+        c_types = (ctypes.c_int64 if isinstance(x, int) else ctypes.c_double for x in self.example)
+        ask_python = ctypes.CFUNCTYPE(ctypes.c_double, *c_types)(lambda *x: self.plain(x))
+
+        def compiled(argument: Any) -> float:
+            try:
+                value = 1.0 * guarded(argument)
+            except Exception:
+                value = math.nan
+            return ask_python(*argument) if math.isnan(value) else value
+
+        self.compiled = jit(compiled)
+        self.may_draw = guarded.get_metadata(guarded.signatures[0])["draws"]
+
+    @contextmanager
+    def running(self, seed: np.random.SeedSequence) -> Iterator[None]:
+        """Seed whatever it may draw from, and let its own exceptions through."""
+        own = np.random.SeedSequence(seed.entropy, spawn_key=(*seed.spawn_key, 0))
+        words = own.generate_state(2)
+        _seed_numba(int(words[0]), int(words[1]))
+        with ExitStack() as stack:
+            if self.may_draw:
+                stack.enter_context(_drawing)
+                stack.callback(np.random.set_state, np.random.get_state())
+                stack.callback(random.setstate, random.getstate())
+                np.random.seed(words[0])
+                random.seed(int(words[1]))
+                generators = [
+                    x for x in _read_by(self.source) if isinstance(x, np.random.Generator)
+                ]
+                for rng, child in zip(generators, own.spawn(len(generators)), strict=True):
+                    stack.callback(setattr, bits := rng.bit_generator, "state", bits.state)
+                    bits.state = type(bits)(child).state
+            try:
+                yield
+            except NotANumber as where:
+                if (error := getattr(self.latest, "error", None)) is None:
+                    raise
+                error.add_note(str(where))
+                raise error from None
+
+
+def _seed_numba(for_numpy: int, for_random: int) -> None:
+    """Compiled code draws from generators of numba's own, a pair for each thread."""
+    helpers = vars(numba)["_helperlib"]
+    helpers.rnd_seed(helpers.rnd_get_np_state_ptr(), for_numpy)
+    helpers.rnd_seed(helpers.rnd_get_py_state_ptr(), for_random)
+
+
+class NotOneNumber(TypeError):
+    pass
+
+
+def formula_for(name: str, function: Callable[..., Any], example: tuple[Any, ...]) -> Formula:
+    """Return a reader's function compiled or, with a warning, as it is."""
+    source = getattr(function, "py_func", function)
+    _refuse_unseeded(name, source)
+    key = name, _fingerprint(source) if inspect.isfunction(source) else None
+    if (known := _remembered.get(key)) is not None:
+        known.source = source
+        return known
+    formula = Formula(name, source, example)
     try:
         if not inspect.isfunction(source):
             raise TypeError("it is not a plain function")
-        key = name, _fingerprint(source)
-        compiled: Any = _compiled.get(key) or jit(source)
-        compiled.get_call_template((numba.typeof(example),), {})  # This allows for defaults.
+        if IS_ENABLED:
+            formula.compile()
+    except NotOneNumber:
+        raise
     except (NumbaError, UnsupportedBytecodeError, TypeError) as error:
         lines = [line for line in str(error).splitlines() if line and "pipeline" not in line]
         warnings.warn(
@@ -38,14 +140,31 @@ def compile_formula(name: str, formula: Function, example: tuple[Any, ...]) -> F
             stacklevel=2,
         )
         return formula
-    result = compiled.nopython_signatures[0].return_type
-    if not isinstance(result, numba.types.Number | numba.types.Boolean):
-        raise TypeError(f"the {name} must return one number, but it returns {result}")
     if key[1] is not None:
-        if len(_compiled) >= REMEMBERED:
-            _compiled.clear()
-        _compiled[key] = compiled
-    return cast(Function, compiled)
+        if len(_remembered) >= REMEMBERED:
+            _remembered.clear()
+        _remembered[key] = formula
+    return formula
+
+
+def _refuse_unseeded(name: str, source: Callable[..., Any]) -> None:
+    steps = dis.get_instructions(source) if inspect.isfunction(source) else ()
+    for load, call in pairwise(step for step in steps if step.opname != "PUSH_NULL"):
+        if load.argval == "default_rng" and "CALL" in call.opname and call.arg == 0:
+            raise ValueError(
+                f"the {name} calls default_rng(), which no seed can fix: "
+                "use np.random.normal() and the like, which follow the run's seed"
+            )
+
+
+def _read_by(source: Callable[..., Any]) -> list[Any]:
+    """Return the globals, the enclosed variables and the defaults that a function reads."""
+    if not inspect.isfunction(source):
+        return []
+    scope = vars(builtins) | source.__globals__
+    names = [step.argval for step in dis.get_instructions(source) if step.opname == "LOAD_GLOBAL"]
+    values = [*map(scope.get, names), *(cell.cell_contents for cell in source.__closure__ or ())]
+    return values + [*(source.__defaults__ or ()), *(source.__kwdefaults__ or {}).values()]
 
 
 def _fingerprint(source: FunctionType) -> Hashable | None:
@@ -53,12 +172,9 @@ def _fingerprint(source: FunctionType) -> Hashable | None:
 
     numba freezes those values, so a compiled copy is good only for as long as they stay the same.
     """
-    code, scope = source.__code__, vars(builtins) | source.__globals__
+    code, values = source.__code__, _read_by(source)
     if any(isinstance(constant, CodeType) for constant in code.co_consts):
         return None
-    names = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
-    values = [*map(scope.get, names), *(cell.cell_contents for cell in source.__closure__ or ())]
-    values += [*(source.__defaults__ or ()), *(source.__kwdefaults__ or {}).values()]
     for value in values:
         is_number = type(value) in (bool, int, float) or isinstance(value, np.number)
         if not (is_number or any(value is known for known in _UNCHANGING)):

@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from traceback import walk_stack
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -23,7 +24,17 @@ class Abandoned(BaseException):
     """Ends a helper thread once nobody is waiting for it."""
 
 
-def shielded(
+def shielded(work: Callable[[], Result]) -> Result:
+    """Return `work()`, which may compile or call compiled code."""
+    # numba imports the module of a function that it compiles. While the caller is still importing
+    # that module, a helper would wait for it for ever.
+    is_importing = any(
+        "importlib._bootstrap" in f.f_code.co_filename for f, _ in walk_stack(sys._getframe())
+    )
+    return work() if is_importing else on_helper_thread(work)
+
+
+def on_helper_thread(
     work: Callable[[], Result],
     *,
     stop: Callable[[threading.Thread], object] = id,
@@ -80,7 +91,3 @@ def _ctrl_c_held() -> Iterator[Callable[[], None]]:
     finally:
         signal.signal(signal.SIGINT, handler)
         deliver()
-
-
-def play_slice(loop: Any, *arguments: Any) -> Any:
-    return loop(*arguments)

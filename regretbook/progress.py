@@ -6,11 +6,9 @@ from collections.abc import Iterable, Iterator
 from threading import Lock
 from typing import Any
 
+from .interrupts import Abandoned
+
 PATIENCE = 3.0  # seconds
-
-
-class Abandoned(Exception):
-    """Stops a worker thread once the caller has left, since Ctrl-C reaches only the caller."""
 
 
 class Progress:
@@ -21,6 +19,7 @@ class Progress:
         self.lock = Lock()
 
     def advance(self, steps: int) -> None:
+        """Ctrl-C reaches only the caller, so this is where its helpers learn that it has left."""
         with self.lock:
             if self.is_over:
                 raise Abandoned
@@ -44,7 +43,7 @@ class Progress:
 
 
 def with_progress(run: Iterable[int], total: int) -> Iterator[int]:
-    """Play one run of `total` steps under a bar, pausing where it pauses."""
+    """Follow work that counts up to `total` under a bar, pausing where it pauses."""
     with Progress(total) as progress:
         for played in run:
             progress.advance(played - progress.done)

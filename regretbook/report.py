@@ -2,7 +2,8 @@
 
 import html
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from .arguments import place
 from .results import Plottable
 
 ROUNDING = 1e-9
+BLOCK = 2**19  # entries that an audit works on at once
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def row(
     name: str,
     left: ArrayLike,
     right: ArrayLike,
-    axes: Mapping[str, ArrayLike | None] | None = None,
+    axes: Mapping[str, Any] | None = None,
     *,
     only: ArrayLike = True,
     event: bool = False,
@@ -46,21 +48,33 @@ def row(
     gets no allowance for rounding.
     """
     lhs, rhs, mask = np.broadcast_arrays(np.asarray(left, float), np.asarray(right, float), only)
-    cases = np.flatnonzero(mask)
-    if cases.size == 0:
-        return Row(name, event, tuple(assumes), sampled, 0, True, np.nan, np.nan, "")
-    a, b = lhs[mask], rhs[mask]
-    with np.errstate(invalid="ignore", divide="ignore"):
-        fine = (
-            a < b if strict else (a <= b) | (a - b <= ROUNDING * (1 + np.minimum(abs(a), abs(b))))
-        )
-        x, y = a.round(9), b.round(9)  # Rounding noise must not decide which case is shown.
-        slack = np.nan_to_num((y - x) / (abs(x) + abs(y)), nan=2)  # 0 ≤ 0 shows nothing
-    i = np.argmin(slack) if fine.all() else np.argmin(fine)
-    at, axes = np.unravel_index(cases[i], lhs.shape), axes or {}
-    labels = [j if x is None else np.asarray(x)[j] for x, j in zip(axes.values(), at, strict=True)]
-    shown = float(a[i]), float(b[i]), place(list(axes), labels)
-    return Row(name, event, tuple(assumes), sampled, cases.size, bool(fine.all()), *shown)
+    kind, axes = (name, event, tuple(assumes), sampled), axes or {}
+    blocks = [Row(*kind, 0, True, np.nan, np.nan, "")]
+    for start in range(0, mask.size, BLOCK):
+        block = slice(start, start + BLOCK)
+        if (cases := np.flatnonzero(mask.flat[block])).size == 0:
+            continue
+        a, b = lhs.flat[block][cases], rhs.flat[block][cases]
+        with np.errstate(invalid="ignore"):
+            allowance = ROUNDING * (1 + np.minimum(abs(a), abs(b)))
+            fine = a < b if strict else (a <= b) | (a - b <= allowance)
+        i = np.argmin(_slack(a, b)) if fine.all() else np.argmin(fine)
+        at = zip(axes.values(), np.unravel_index(start + cases[i], lhs.shape), strict=True)
+        where = place(list(axes), [j if labels is None else labels[j] for labels, j in at])
+        blocks.append(Row(*kind, cases.size, bool(fine.all()), float(a[i]), float(b[i]), where))
+    return merged(blocks)
+
+
+def merged(blocks: Sequence[Row]) -> Row:
+    """Return the row of an inequality that was evaluated a block at a time."""
+    shown = min(blocks, key=lambda r: (r.held, not r.cases, r.held and _slack(r.left, r.right)))
+    return replace(shown, cases=sum(r.cases for r in blocks))
+
+
+def _slack(left: Any, right: Any) -> Any:
+    with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
+        x, y = np.round(left, 9), np.round(right, 9)  # Noise must not decide which case is shown.
+        return np.nan_to_num((y - x) / (abs(x) + abs(y)), nan=2)  # 0 ≤ 0 shows nothing
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,14 +1,16 @@
 """`simulate`, `trace` and `audit`: the way in to every setting."""
 
 from collections.abc import Iterable
+from numbers import Integral
 from operator import length_hint
 from typing import Any
 
 import numpy as np
 
-from .arguments import IntArray, require_room, whole_number
-from .engine import engine_for, seed_of_run
-from .progress import with_progress
+from .arguments import IntArray, whole_number
+from .engine import Engine, engine_for, seed_of_run
+from .interrupts import shielded
+from .memory import require_room
 from .report import Report
 from .results import Runs
 from .workers import Job
@@ -31,11 +33,13 @@ def simulate(
 ) -> Runs:
     """Play `agent` on `problem` for `steps` rounds or episodes, `runs` times over.
 
-    Run i depends on (seed, i) alone. `checkpoints` are the increasing steps at which regret is
-    recorded: by default a few hundred, which look good on linear and logarithmic axes.
+    Run i depends on (seed, i) alone, for given versions of this package, numpy and numba.
+    `checkpoints` are the increasing steps at which regret is recorded: by default a few hundred,
+    which look good on linear and logarithmic axes.
 
-    `workers` threads share the runs. Under `joblib.parallel_config(backend="dask")` they go to the
-    Dask cluster instead, provided that `workers` is above 1. Neither changes the result.
+    `workers` threads share the runs; −1 means one for each core. Under
+    `joblib.parallel_config(backend="dask")` they go to the Dask cluster instead, provided that
+    `workers` is above 1. Neither changes the result.
 
     >>> import regretbook as rb
     >>> rb.simulate(rb.BernoulliBandit([1, 0]), rb.UCB(), 200)
@@ -44,9 +48,10 @@ def simulate(
     total, seed = _steps_and_seed(steps, seed)
     marks = _checkpoints(checkpoints, total)
     runs = whole_number("runs", runs, most=MOST_RUNS)
-    workers = min(whole_number("workers", workers), runs)
-    engine = engine_for(problem, agent, total)
-    require_room("the result", runs * (len(marks) + engine.size), "use fewer runs or checkpoints")
+    workers = min(_workers(workers), runs)
+    engine = _engine(problem, agent, total)
+    entries = runs * (len(marks) + engine.size)
+    require_room("the result", entries, "use fewer runs or checkpoints", 16 * entries + 500 * runs)
     return engine.results(Job(problem, agent, total, runs, seed, workers, marks))
 
 
@@ -71,9 +76,9 @@ def trace(
     """
     total, seed = _steps_and_seed(steps, seed)
     marks = _checkpoints(checkpoints, total)
-    run = engine_for(problem, agent, total).start(seed_of_run(seed, 0), marks, traced=True)
-    for _ in with_progress(run, total):
-        pass
+    engine = _engine(problem, agent, total)
+    run = engine.start(seed_of_run(seed, 0), marks, traced=True)
+    engine.play_alone(run, total)
     return run.trace()
 
 
@@ -88,7 +93,19 @@ def audit(problem: Any, agent: Any, steps: float, *, seed: int = 0) -> Report:
     True
     """
     total, seed = _steps_and_seed(steps, seed)
-    return engine_for(problem, agent, total).audit(seed_of_run(seed, 0))
+    return _engine(problem, agent, total).audit(seed_of_run(seed, 0))
+
+
+def _engine(problem: Any, agent: Any, steps: int) -> Engine:
+    return shielded(lambda: engine_for(problem, agent, steps))  # It may compile.
+
+
+def _workers(workers: int) -> int:
+    if isinstance(workers, Integral) and int(workers) < 0:
+        import joblib
+
+        return max(1, joblib.cpu_count() + 1 + workers)
+    return whole_number("workers", workers)
 
 
 def _steps_and_seed(steps: float, seed: int) -> tuple[int, int]:

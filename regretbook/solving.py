@@ -10,7 +10,7 @@ from .arguments import FloatArray
 from .results import Plottable
 from .tabular import one_hot
 
-TIE = 1e-12  # Gaps this small, relative to the values, are rounding.
+TIE = 1e-12  # Gaps this small, relative to the rewards summed, are rounding.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +50,12 @@ def solve(mdp: Any) -> Solution:
     raise TypeError(f"mdp must be an MDP of this package, got {mdp!r}")
 
 
-def solution(value: float, V: FloatArray, Q: FloatArray, size: FloatArray) -> Solution:
-    """Add gaps and a policy. `size`, shaped like Q, is that of the terms that were summed."""
-    gaps = Q.max(axis=-1, keepdims=True) - Q
-    best = np.take_along_axis(size, Q.argmax(axis=-1)[..., None], axis=-1)
-    gaps[gaps <= TIE * np.maximum(size, best)] = 0
+def gaps_of(scores: FloatArray, errors: FloatArray) -> FloatArray:
+    """Return how far each action's score is below the best, or 0 if `errors` could explain that."""
+    gaps = scores.max(axis=-1, keepdims=True) - scores
+    best = np.take_along_axis(errors, scores.argmax(axis=-1)[..., None], axis=-1)
+    return np.where(gaps <= np.maximum(errors, best), 0, gaps)
+
+
+def solution(value: float, V: FloatArray, Q: FloatArray, gaps: FloatArray) -> Solution:
     return Solution(float(value), V, Q, gaps, one_hot(gaps.argmin(axis=-1), Q.shape[-1]))

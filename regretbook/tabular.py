@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arguments import FloatArray, distributions, require, table, whole_number
+from .arguments import FloatArray, distributions, is_sparse, require, table, whole_number
 
 AXES = ("stage", "state", "action", "next state")
 
@@ -16,7 +16,7 @@ def one_hot(actions: ArrayLike, A: int) -> FloatArray:
 
 
 def checked_transitions(values: ArrayLike, dimensions: tuple[int, ...]) -> FloatArray:
-    P = table("transitions", values)
+    P = _states_first(values, table("transitions", values))
     if P.ndim not in dimensions or P.size == 0 or P.shape[-3] != P.shape[-1]:
         shapes = " or ".join({3: "(S, A, S)", 4: "(H, S, A, S)"}[d] for d in dimensions)
         swapped = P.ndim in dimensions and P.size and P.shape[-2] == P.shape[-1]
@@ -27,9 +27,26 @@ def checked_transitions(values: ArrayLike, dimensions: tuple[int, ...]) -> Float
     return distributions("transitions", P, AXES[-P.ndim :])
 
 
+def _states_first(values: Any, P: FloatArray) -> FloatArray:
+    """A sparse matrix has two axes: one row for each pair, or one matrix for each action."""
+    if is_sparse(values) and P.ndim == 2 and P.size and len(P) % P.shape[1] == 0:
+        return P.reshape(P.shape[1], -1, P.shape[1])
+    is_list = isinstance(values, list | tuple) and P.ndim == 3 and is_sparse(values[0])
+    if not is_list or P.shape[1] != P.shape[2]:
+        return P
+    if len(P) == P.shape[1] > 1:
+        raise ValueError(
+            "transitions lists as many square matrices as there are states, so it could be P[a] or "
+            "P[s]: pass np.stack([m.toarray() for m in P], axis=1) for P[a], or axis=0 for P[s]"
+        )
+    return np.ascontiguousarray(P.swapaxes(0, 1))
+
+
 def checked_rewards(values: ArrayLike, P: FloatArray, H: int | None = None) -> FloatArray:
     """Return r[s, a], or r[h, s, a] if there is a horizon H, averaging over any next state."""
     r, (S, A) = table("rewards", values), P.shape[-3:-1]
+    if is_sparse(values) and r.shape == (S * A, S) != (S, A):
+        r = r.reshape(S, A, S)
     stages = [] if H is None else [(H, S, A)]
     plain, by_move = [*stages, (S, A)], [(*shape, S) for shape in [*stages, (S, A)]]
     if r.shape not in plain + by_move:
@@ -39,6 +56,8 @@ def checked_rewards(values: ArrayLike, P: FloatArray, H: int | None = None) -> F
             "with or without a last axis for the next state"
         )
     axes = AXES[:3] if r.shape in plain else AXES
+    advice = ". For an action that is not allowed, copy the rewards and transitions of one that is"
+    require("rewards", r, r != -np.inf, axes[-r.ndim :], "be finite", advice)
     require("rewards", r, np.isfinite(r), axes[-r.ndim :], "be finite")
     if r.shape in plain:
         return r

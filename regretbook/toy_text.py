@@ -1,11 +1,18 @@
 """Read the transition table of one of Gymnasium's toy-text environments."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from .arguments import FloatArray
+
+# Gymnasium's wrappers that only watch, or only end an episode early.
+HARMLESS = """
+    HumanRendering OrderEnforcing PassiveEnvChecker RecordEpisodeStatistics RecordVideo
+    RenderCollection TimeLimit
+""".split()
 
 
 def tables_of(env: Any) -> tuple[FloatArray, FloatArray, FloatArray]:
@@ -23,6 +30,7 @@ def tables_of(env: Any) -> tuple[FloatArray, FloatArray, FloatArray]:
         )
     if getattr(bare, "fickle_passenger", False):
         raise ValueError("env has fickle_passenger=True, which its transition table leaves out")
+    _warn_of_wrappers(env)
     S, A = len(lists), len(lists[0])
     moves = [(s, a, *move) for s in range(S) for a in range(A) for move in lists[s][a] if move[0]]
     ends = {after for _, _, _, after, _, ended in moves if ended}
@@ -38,3 +46,14 @@ def tables_of(env: Any) -> tuple[FloatArray, FloatArray, FloatArray]:
     for s in absorbing:
         P[s, :, s] = 1
     return P, r, np.append(start, [0.0] * extra)
+
+
+def _warn_of_wrappers(env: Any) -> None:
+    while env is not getattr(env, "unwrapped", env):
+        kind, env = type(env), env.env
+        if not (kind.__module__.startswith("gymnasium.") and kind.__name__ in HARMLESS):
+            warnings.warn(
+                f"the wrapper {kind.__name__} is ignored: the MDP has the bare environment's "
+                "states, actions and rewards. To change them, make a new MDP from its tables",
+                stacklevel=4,
+            )

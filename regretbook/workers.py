@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Lock
 from typing import Any
 
@@ -32,7 +33,8 @@ class Job:
         """Return the runs' outcomes, stacked. `options` go to the engine's `start`."""
         with Progress(self.runs * self.steps) as progress:
             if self.workers == 1:
-                outcomes = self.share(engine, range(self.runs), options, progress.advance)
+                share = partial(self.share, engine, range(self.runs), options, progress.advance)
+                outcomes = engine.safely(share)
             else:
                 outcomes = self._spread(engine, options, progress)
         curves, counts = zip(*outcomes, strict=True)
@@ -44,10 +46,7 @@ class Job:
         outcomes = []
         for i in runs:
             run = engine.start(seed_of_run(self.seed, i), self.checkpoints, traced=False, **options)
-            before = 0
-            for played in run:
-                tell(played - before)
-                before = played
+            engine.play(run, tell)
             outcomes.append(run.outcome())
         return outcomes
 

@@ -1,9 +1,12 @@
 """Compiled loops are kept on disk, and never outlive the source that they came from."""
 
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 import regretbook as rb
 
@@ -17,15 +20,88 @@ print(counts.min() > 0, bool(loop.loop_for(q_learning.choose, q_learning.learn).
 """
 
 
-def test_a_loop_is_reused_until_a_file_that_it_took_in_changes(tmp_path):
-    def run():
-        command = [sys.executable, "-B", "-c", PROGRAM]
-        return subprocess.check_output(command, cwd=tmp_path, text=True).split()
-
+@pytest.fixture
+def package(tmp_path):
     package = tmp_path / "regretbook"
     shutil.copytree(Path(rb.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    assert run() == ["True", "False"]
-    assert run() == ["True", "True"]
+    return package
+
+
+def run(program, folder, **environment):
+    command, env = [sys.executable, "-B", "-W", "error", "-c", program], os.environ | environment
+    return subprocess.check_output(command, cwd=folder, env=env, text=True, timeout=300).split()
+
+
+def test_a_loop_is_reused_until_something_that_it_took_in_changes(package, tmp_path):
+    assert run(PROGRAM, tmp_path) == ["True", "False"]
+    for unrelated in ("show/style.py", "check/claims.py"):
+        with (package / unrelated).open("a") as file:
+            file.write("# edited\n")
+    assert run(PROGRAM, tmp_path) == ["True", "True"]
+    upgraded = "import numba, numpy; numpy.__version__ += '.post1'\n"
+    assert run(upgraded + PROGRAM, tmp_path) == ["True", "False"]
     agent = package / "discounted" / "q_learning.py"
     agent.write_text(agent.read_text().replace("int(rng.random() * A)", "0"))
-    assert run() == ["False", "False"]
+    assert run(PROGRAM, tmp_path) == ["False", "False"]
+
+
+OUTSIDE = """
+import regretbook as rb
+from regretbook.bandits import agents, rules
+from regretbook.compiling import inlined
+
+@inlined
+def choose(counts, sums, t, T, rng, parameters):
+    return {arm}
+
+class Mine(agents.Agent):
+    def _rule(self, bandit, T):
+        return rules.Rule(choose)
+
+print(rb.simulate(rb.BernoulliBandit([0.5, 0.5]), Mine(), 10).counts.argmax())
+"""
+
+
+def test_a_rule_from_outside_the_package_is_never_stale(tmp_path):
+    for arm in "01":
+        (tmp_path / "mine.py").write_text(OUTSIDE.format(arm=arm))
+        assert run("import mine", tmp_path) == [arm]
+
+
+def test_a_module_may_simulate_its_own_function_while_it_is_imported(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import regretbook as rb\n"
+        "for workers in (2, 1):\n"
+        "    agent = rb.IndexPolicy(lambda arm: workers / arm.n)\n"
+        "    runs = rb.simulate(rb.BernoulliBandit([0, 1]), agent, 10, runs=2, workers=workers)\n"
+        "    print(runs.counts.max())\n"
+    )
+    assert run("import mine", tmp_path) == ["5", "5"]
+
+
+def test_the_package_works_where_nothing_can_be_written(package, tmp_path):
+    # Permissions do not stop root, but nobody can make a folder where a file is.
+    for folder in [package, *(path for path in package.rglob("*") if path.is_dir())]:
+        (folder / "__pycache__").touch()
+    nowhere = str(package / "__pycache__" / "below")
+    homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], nowhere)
+    assert run(PROGRAM, tmp_path, **homes) == ["True", "False"]
+
+
+OWN_FUNCTIONS = """
+import regretbook as rb
+from regretbook.episodic.instances import two_state
+
+for problem, agent in [
+    (rb.GaussianBandit([0.5, 0.2]), rb.IndexPolicy(lambda arm: arm.mean + arm.n**-1)),
+    (two_state(2), rb.UCBVI(bonus=lambda pair: pair.n**-1)),
+    (two_state(2), rb.BernsteinUCBVI()),
+    (rb.BernoulliBandit([0.5, 0.2]), rb.KLUCB()),
+    (rb.DiscountedMDP([[[1], [1]]], [[0, 1]], 0.5), rb.RMax(3)),
+]:
+    print(rb.simulate(problem, agent, 300).counts.tolist())
+"""
+
+
+def test_without_the_compiler_the_runs_are_the_same(tmp_path):
+    assert run(OWN_FUNCTIONS, tmp_path, NUMBA_DISABLE_JIT="1") == run(OWN_FUNCTIONS, tmp_path)

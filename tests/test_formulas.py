@@ -9,14 +9,14 @@ import pytest
 import regretbook as rb
 from regretbook.bandits.rules import Arm
 from regretbook.engine import engine_for
-from regretbook.formulas import compile_formula
+from regretbook.formulas import formula_for
 
 pytestmark = pytest.mark.filterwarnings("error")  # Nothing here may fall back on plain Python.
 ARM = Arm(0.5, 4, 9, 100, 2)
 
 
 def compiled(source, **scope):
-    return compile_formula("index", eval(source, scope), ARM)
+    return formula_for("index", eval(source, scope), ARM).compiled
 
 
 def test_a_slider_over_the_problem_does_not_recompile_an_own_index():

@@ -7,6 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 from quantecon.markov import DiscreteDP, backward_induction
+from scipy import sparse
 
 import regretbook as rb
 from regretbook.episodic.instances import random_mdp
@@ -97,6 +98,49 @@ def test_every_form_of_array_gives_the_same_run(form):
     ]:
         odd, clean = (rb.simulate(make(f(P), f(R)), agent, 50) for f in (form, np.array))
         np.testing.assert_array_equal(odd.regret, clean.regret)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda P: sparse.csr_matrix(P.reshape(6, 3)),
+        lambda P: [sparse.csr_array(P[:, a]) for a in range(2)],
+        lambda P: [sparse.csc_matrix(rows) for rows in P],
+        sparse.coo_array,
+    ],
+    ids=["a row for each pair", "a matrix for each action", "for each state", "three axes"],
+)
+def test_sparse_tables(form):
+    r = sparse.csr_array(R)
+    assert rb.DiscountedMDP(form(P), r, 0.9) == rb.DiscountedMDP(P, R, 0.9)
+    assert rb.EpisodicMDP(form(P), r, horizon=4) == rb.EpisodicMDP(P, R, horizon=4)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "rewards", "advice"),
+    [
+        (P, np.where(R, R, -np.inf), "-inf at state 0, action 0. .* copy the rewards"),
+        (P * [[[1]], [[1]], [[0]]], R, "got 0 at state 2, action 0. .* lead to itself"),
+        (np.full(P.shape, 0.333), R, r"got 0.999 .* transitions / np.sum\(transitions, axis=-1"),
+        ([sparse.eye_array(2)] * 2, R[:2], r"could be P\[a\] or P\[s\]"),
+    ],
+)
+def test_a_common_convention_gets_advice(kernel, rewards, advice):
+    with pytest.raises(ValueError, match=advice):
+        rb.DiscountedMDP(kernel, rewards, 0.9)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_wrapper_that_would_change_the_problem_gets_a_warning():
+    wrappers, lake = gymnasium.wrappers, gymnasium.make("FrozenLake-v1")
+    rb.EpisodicMDP.from_gymnasium(wrappers.RecordEpisodeStatistics(lake), 5)
+    for env in [
+        wrappers.TransformReward(lake, lambda r: r - 1),
+        wrappers.TransformObservation(lake, lambda s: s // 4, None),
+    ]:
+        with pytest.warns(UserWarning, match=f"{type(env).__name__} is ignored") as caught:
+            rb.DiscountedMDP.from_gymnasium(wrappers.TimeLimit(env, 9), 0.9)
+        assert caught[0].filename == __file__
 
 
 def test_rewards_by_next_state_are_averaged():

@@ -4,6 +4,7 @@ import math
 import pickle
 import subprocess
 import sys
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import regretbook as rb
+from regretbook.episodic.instances import two_state
 
 BANDIT = rb.BernoulliBandit([0.6, 0.4, 0.5])
 SCALE = 1.0
@@ -46,8 +48,23 @@ def test_a_run_depends_on_its_seed_and_number_alone(marks, seed, agent):
 
 
 def test_workers_change_nothing():
-    serial, shared = (rb.simulate(BANDIT, rb.UCB(), 2000, runs=11, workers=w) for w in (1, 2))
-    np.testing.assert_array_equal(serial.regret, shared.regret)
+    serial, *shared = (rb.simulate(BANDIT, rb.UCB(), 2000, runs=11, workers=w) for w in (1, 2, -1))
+    for runs in shared:
+        np.testing.assert_array_equal(serial.regret, runs.regret)
+
+
+@pytest.mark.parametrize(
+    ("problem", "make"),
+    [
+        (BANDIT, lambda x: rb.UCB(x, x)),
+        (BANDIT, rb.HoeffdingUCB),
+        (two_state(2), rb.UCBVI),
+        (two_state(2), rb.BernsteinUCBVI),
+    ],
+)
+def test_a_fraction_serves_as_its_float(problem, make):
+    exact, rounded = (rb.audit(problem, make(x), 200) for x in (Fraction(1, 4), 0.25))
+    assert repr(exact.rows) == repr(rounded.rows) and exact.ladders == rounded.ladders
 
 
 def test_a_trace_is_a_possible_history():
@@ -97,6 +114,8 @@ def play(steps=10, agent=None, **options):
     [
         (lambda: rb.BernoulliBandit([0.5, 1.2]), ValueError, r"\[0, 1\], got 1.2 at arm 1"),
         (lambda: rb.BernoulliBandit([math.nan]), ValueError, "finite, got nan at arm 0"),
+        (lambda: rb.BernoulliBandit([1 + 2**-52]), ValueError, "got 1.0000000000000002 at"),
+        (lambda: play(workers=0), ValueError, "workers must be at least 1"),
         (lambda: rb.BernoulliBandit([]), ValueError, "at least one arm"),
         (lambda: rb.BernoulliBandit(0.5), ValueError, r"shape \(arms\)"),
         (lambda: rb.BernoulliBandit(["0.5"]), TypeError, "means must be .* real numbers"),

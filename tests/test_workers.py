@@ -138,6 +138,39 @@ print(stopped)
 """
 
 
+WHILE_COMPILING = """
+import random, signal
+import regretbook as rb
+
+random.seed(0)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
+bandit, stopped = rb.BernoulliBandit([0.5, 0.5]), 0
+for c in range(8):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, random.uniform(0.01, 0.5))
+        rb.simulate(bandit, rb.IndexPolicy(lambda arm: c / arm.n), 1e15)
+    except KeyboardInterrupt:
+        stopped += 1
+
+def endless(arm):
+    while open:
+        pass
+
+try:
+    signal.setitimer(signal.ITIMER_REAL, 1)
+    rb.simulate(bandit, rb.IndexPolicy(endless.__call__), 10)
+except KeyboardInterrupt:
+    stopped += 1
+print(stopped, rb.simulate(bandit, rb.IndexPolicy(lambda arm: 1 / arm.n), 10).counts.tolist())
+"""
+
+
+def test_ctrl_c_is_safe_while_compiling_and_ends_an_endless_function():
+    command = [sys.executable, "-c", WHILE_COMPILING]
+    assert subprocess.check_output(command, timeout=300, text=True).strip() == "9 [[5, 5]]"
+
+
 def test_ctrl_c_is_safe_at_any_moment():
     # With slices of one step, most of the time goes on passing arguments to the compiled loop.
     output = subprocess.check_output([sys.executable, "-c", INTERRUPTED], timeout=300)

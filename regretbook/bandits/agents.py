@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import log, sqrt
 
-from ..arguments import number, whole_number
+from ..arguments import settle, whole_number
 from ..compiling import inlined
-from ..formulas import compile_formula
+from ..formulas import formula_for
 from .kl import kl_upper
 from .posterior import lazy_thompson, log_factorials
 from .problems import Bandit, require_unit_rewards
@@ -38,7 +38,7 @@ class EpsilonGreedy(Agent):
     epsilon: float
 
     def __post_init__(self) -> None:
-        number("epsilon", self.epsilon, "[0, 1]")
+        settle(self, "epsilon", "[0, 1]")
 
     def _rule(self, bandit: Bandit, T: int) -> Rule:
         return Rule(epsilon_greedy, parameters=(float(self.epsilon),))
@@ -71,8 +71,8 @@ class UCB(Agent):
 
     def __post_init__(self) -> None:
         if self.delta is not None:
-            number("delta", self.delta, "(0, 1]")
-        number("sigma", self.sigma, "[0, inf)")
+            settle(self, "delta", "(0, 1]")
+        settle(self, "sigma", "[0, inf)")
 
     def _log_term(self, T: int) -> float:
         return 2 * log(T) if self.delta is None else -log(self.delta)
@@ -106,7 +106,7 @@ class HoeffdingUCB(Agent):
     delta: float = 0.05
 
     def __post_init__(self) -> None:
-        number("delta", self.delta, "(0, 1)")
+        settle(self, "delta", "(0, 1)")
 
     def _log_term(self, bandit: Bandit, T: int) -> float:
         return log(2 * bandit.means.size * T / self.delta)
@@ -128,7 +128,7 @@ class MOSS(Agent):
     sigma: float = 1
 
     def __post_init__(self) -> None:
-        number("sigma", self.sigma, "[0, inf)")
+        settle(self, "sigma", "[0, inf)")
 
     def _rule(self, bandit: Bandit, T: int) -> Rule:
         return Rule(index=moss_index, parameters=(float(self.sigma),))
@@ -180,5 +180,4 @@ class IndexPolicy(Agent):
             raise TypeError(f"index must be a function of one arm, got {self.index!r}")
 
     def _rule(self, bandit: Bandit, T: int) -> Rule:
-        index = compile_formula("index", self.index, Arm(0.5, 1, 1, 1, 1))
-        return Rule(index=index, is_ours=False)
+        return Rule(formula=formula_for("index", self.index, Arm(0.5, 1, 1, 1, 1)))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arguments import FloatArray, IntArray, require_room
+from ..arguments import FloatArray, IntArray
 from ..engine import Engine, engine_for
-from ..interrupts import play_slice
+from ..memory import require_room
 from ..report import Report
 from ..results import History
 from .agents import Agent
@@ -41,7 +41,7 @@ class BanditEngine(Engine):
             raise TypeError(f"agent must be a bandit agent such as UCB(), got {agent!r}")
         self.bandit, self.agent, self.T, self.size = bandit, agent, T, bandit.means.size
         self.rule = agent._rule(bandit, T)
-        self.advance = loop_for(self.rule)
+        self.formula, self.advance = self.rule.formula, loop_for(self.rule)
 
     def start(
         self,
@@ -51,13 +51,15 @@ class BanditEngine(Engine):
         traced: bool,
         stack: FloatArray | None = None,
     ) -> "BanditRun":
-        require_room("the log", len(checkpoints) * self.size, "use fewer checkpoints")
+        entries = len(checkpoints) * self.size
+        peak = 48 * entries + 300 * len(checkpoints)
+        require_room("the log", entries, "use fewer checkpoints", peak)
         return BanditRun(self, seed, checkpoints, stack)
 
     def audit(self, seed: np.random.SeedSequence) -> Report:
         from .audit import audit
 
-        return audit(self.bandit, self.agent, self.T, seed)
+        return audit(self, seed)
 
 
 engine_for.register(Bandit, BanditEngine)
@@ -83,6 +85,7 @@ class BanditRun:
             means=means,
             sigma=sigma,
             stack=np.empty((0, 0)) if stack is None else stack,
+            pulled=np.empty(0 if stack is None else engine.T, np.int64),
             arrivals=bandit.contexts.copy() if isinstance(bandit, ContextualBandit) else np.ones(1),
             T=engine.T,
             counts=counts,
@@ -99,9 +102,7 @@ class BanditRun:
         turns = 1 + INDICES_PER_SLICE // self.game.means.shape[1]
         clock = START
         while clock[-1] < len(self.log.steps):
-            clock = play_slice(
-                self.engine.advance, self.game, self.log, parameters, rng, clock, turns
-            )
+            clock = self.engine.advance(self.game, self.log, parameters, rng, clock, turns)
             yield clock[0]
 
     def outcome(self) -> tuple[FloatArray, IntArray]:

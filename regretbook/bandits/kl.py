@@ -2,10 +2,10 @@
 
 from math import exp, log, log1p, sqrt
 
-from ..compiling import cached_jit
+from ..compiling import separate
 
 
-@cached_jit
+@separate
 def kl_upper(p: float, budget: float) -> float:
     """Return the largest q with kl(p, q) ≤ budget.
 
@@ -23,7 +23,7 @@ def kl_upper(p: float, budget: float) -> float:
         p + budget + sqrt(budget * (budget + 2 * p)),
         1 - (1 - p) * exp((p * log(p) - budget) / (1 - p)),
     )
-    while p < q < 1:
+    while p < q and q - p < 1 - p:
         rise = q - p  # log1p keeps the digits that matter when q is close to p.
         excess = -p * log1p(rise / p) - (1 - p) * log1p(-rise / (1 - p)) - budget
         step = excess * q * (1 - q) / rise

@@ -8,10 +8,9 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
 
 from ..arguments import FloatArray, IntArray
-from ..compiling import cached_jit, hot, inlined, kept
+from ..compiling import hot, inlined, kept, separate
 from ..drawing import pick
 from ..formulas import REMEMBERED
 from .leaps import Lease, Race, next_leap
@@ -33,6 +32,7 @@ class Game(NamedTuple):
     means: FloatArray
     sigma: float
     stack: FloatArray  # stack[a, j] is what arm a pays on its pull j + 1; contexts follow on
+    pulled: IntArray  # (T,) with a stack: the row of it that each round read
     arrivals: FloatArray  # the contexts' probabilities
     T: int
     counts: IntArray
@@ -51,11 +51,11 @@ class Log(NamedTuple):
 
 
 def loop_for(rule: Rule) -> Callable[..., Clock]:
-    if rule.is_ours:
+    if rule.formula is None:
         return _our_loop(rule.choose, rule.index)
-    if isinstance(rule.index, Dispatcher):
-        return _readers_loop(rule.index)
-    return _loop(None, rule.index, leaps=False)
+    if rule.formula.compiled is None:
+        return _loop(None, rule.formula.plain, leaps=False)
+    return _readers_loop(rule.formula.compiled)
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -74,7 +74,7 @@ def _loop(choose: Any, index: Any, *, leaps: bool) -> Callable[..., Clock]:
     ) -> Clock:
         """Make at most `turns` pulls or leaps."""
         t, lease, mark = clock[0], Lease(*clock[1]), clock[2]
-        source, means, sigma, stack, arrivals, T, all_counts, all_sums, race = game
+        source, means, sigma, stack, pulled, arrivals, T, all_counts, all_sums, race = game
         steps, x, counts, sums = log.steps, 0, all_counts[0], all_sums[0]
         for _ in range(turns):
             if len(arrivals) > 1:
@@ -96,8 +96,11 @@ def _loop(choose: Any, index: Any, *, leaps: bool) -> Callable[..., Clock]:
                 reward = 1.0 if rng.random() < means[x, a] else 0.0
             elif source == GAUSSIAN:
                 reward = _normal(rng, means[x, a], sigma)
+            elif t < T:
+                pulled[t] = x * len(counts) + a
+                reward = stack[pulled[t], counts[a]]
             else:
-                reward = stack[x * len(counts) + a, counts[a]] if t < T else 0.0
+                reward = 0.0
 
             while steps[mark] < t + pulls:
                 _record(log, mark, all_counts, all_sums, (x, a, steps[mark] - t, pulls), reward)
@@ -123,17 +126,17 @@ def few_coins(n: int, mean: float, u: float) -> float:
     return k if p == mean else n - k
 
 
-@cached_jit  # numba takes seconds to compile these two samplers.
+@separate  # numba takes seconds to compile these two samplers.
 def _binomial(rng: np.random.Generator, pulls: int, mean: float) -> float:
     return float(rng.binomial(pulls, mean))
 
 
-@cached_jit
+@separate
 def _normal(rng: np.random.Generator, mean: float, sigma: float) -> float:
     return mean + sigma * rng.standard_normal()
 
 
-@cached_jit
+@separate
 def _record(
     log: Log, mark: int, counts: IntArray, sums: FloatArray, leap: tuple[int, ...], reward: float
 ) -> None:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arguments import FloatArray, IntArray
-from ..compiling import cached_jit, inlined
+from ..compiling import inlined, separate
+from ..formulas import Formula, NotANumber
 
 
 class Arm(NamedTuple):
@@ -35,32 +36,38 @@ class Rule:
     choose: Callable[..., int] | None = None
     index: Index | None = None
     parameters: tuple[Any, ...] = ()
-    is_ours: bool = True
+    formula: Formula | None = None  # a reader's index, in place of both
 
 
 @inlined
 def largest(
     index: Index, parameters: Any, counts: IntArray, sums: FloatArray, t: int, T: int
 ) -> int:
-    """Return the first arm with the largest index."""
+    """Return the first arm that is unplayed or, if there is none, that has the largest index."""
     A = len(counts)
+    if counts[A - 1] == 0:  # The arms are tried in order.
+        for a in range(A):
+            if counts[a] == 0:
+                return a
     leader, best = 0, -math.inf
     for a in range(A):
         n = counts[a]
-        value = index(Arm(sums[a] / n, n, t, T, A), *parameters) if n > 0 else math.inf
-        if math.isnan(value):
+        value = index(Arm(sums[a] / n, n, t, T, A), *parameters)
+        if math.isnan(value) and t < T:  # After the last round, the choice only goes in a trace.
             _refuse(sums[a] / n, n, t)
         if value > best:
             leader, best = a, value
     return leader
 
 
-class NaNIndex(ValueError):
+class NaNIndex(NotANumber):
     def __str__(self) -> str:
-        return "the index is NaN for an arm with mean={}, n={}, t={}".format(*self.args)
+        return "the index raised an error or is NaN for an arm with mean={}, n={}, t={}".format(
+            *self.args
+        )
 
 
-@cached_jit
+@separate
 def _refuse(mean: float, n: int, t: int) -> None:
     raise NaNIndex(mean, n, t)
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arguments import FloatArray, require, table, whole_number
-from ..progress import with_progress
+from ..interrupts import shielded
+from ..memory import require_memory
 from .agents import Agent
 from .engine import BanditEngine, Trace
 from .problems import Bandit, GaussianBandit
@@ -19,15 +20,18 @@ def draw_stack(bandit: Bandit, T: int, seed: int | np.random.SeedSequence = 0) -
     """Return stack[a, j], what arm a pays on its pull number j + 1, for T pulls of each arm."""
     most = LARGEST_STACK // bandit.means.size
     shape = *bandit.means.shape, whole_number("the steps of a reward stack", T, most=most)
+    require_memory("the reward stack", 8 * bandit.means.size * shape[-1], "use fewer steps")
     rng, means = np.random.default_rng(seed), bandit.means[..., None]
     if isinstance(bandit, GaussianBandit):
         return rng.normal(means, bandit.sigma, shape)
-    return (rng.random(shape) < means).astype(float)
+    stack = rng.random(shape)
+    return np.less(stack, means, out=stack)
 
 
 def running_means(stack: FloatArray) -> FloatArray:
     """Return means[a, n − 1], the mean of arm a's first n rewards."""
-    return stack.cumsum(axis=-1) / np.arange(1, stack.shape[-1] + 1)
+    sums = stack.cumsum(axis=-1, dtype=float)
+    return np.divide(sums, np.arange(1, stack.shape[-1] + 1), out=sums)
 
 
 def play_stack(bandit: Bandit, agent: Agent, stack: ArrayLike, seed: int = 0) -> Trace:
@@ -38,8 +42,7 @@ def play_stack(bandit: Bandit, agent: Agent, stack: ArrayLike, seed: int = 0) ->
     rewards = rewards.reshape(bandit.means.size, -1)
     require("stack", rewards, np.isfinite(rewards), ["arm", "pull"], "be finite")
     T = rewards.shape[-1]
-    coins = np.random.SeedSequence(seed)
-    run = BanditEngine(bandit, agent, T).start(coins, np.arange(T + 1), traced=True, stack=rewards)
-    for _ in with_progress(run, T):
-        pass
+    engine = shielded(lambda: BanditEngine(bandit, agent, T))
+    run = engine.start(np.random.SeedSequence(seed), np.arange(T + 1), traced=True, stack=rewards)
+    engine.play_alone(run, T)
     return run.trace()

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import sympy
 
-from ..interrupts import Abandoned, shielded
+from ..interrupts import Abandoned, on_helper_thread
 from .errors import Undecided
 
 Result = TypeVar("Result")
@@ -75,7 +75,7 @@ def timed(check: Callable[[], Result]) -> Result:
     token = current.set(clock)
     try:
         with sympy.evaluate(True):  # The threads share sympy's cache, which this empties.
-            return shielded(check, stop=clock.stop, poll=clock.poll)
+            return on_helper_thread(check, stop=clock.stop, poll=clock.poll)
     except RecursionError:
         raise Undecided(
             "a formula is nested too deeply to check. Give a part of it a symbol of its own."

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..arguments import number, one_of, whole_number
+from ..arguments import one_of, settle, whole_number
 from .e3 import E3Learner
 from .loop import Learner
 from .q_learning import QLearner
@@ -43,7 +43,7 @@ class E3(Agent):
 
     def __post_init__(self) -> None:
         whole_number("m", self.m, most=10**18)
-        number("epsilon", self.epsilon, "(0, inf)")
+        settle(self, "epsilon", "(0, inf)")
 
     def _learner(self, S: int, A: int, gamma: float) -> Learner:
         if self.epsilon >= (most := 1 / (1 - gamma)):
@@ -71,10 +71,10 @@ class QLearning(Agent):
 
     def __post_init__(self) -> None:
         if self.step is not None:
-            number("step", self.step, "(0, 1]")
-        number("epsilon", self.epsilon, "[0, 1]")
+            settle(self, "step", "(0, 1]")
+        settle(self, "epsilon", "[0, 1]")
         if self.initial is not None:
-            number("initial", self.initial, "(-inf, inf)")
+            settle(self, "initial", "(-inf, inf)")
         one_of("ties", self.ties, ["first", "random"])
 
     def _learner(self, S: int, A: int, gamma: float) -> Learner:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..arguments import FloatArray, whole_number
+from ..progress import with_progress
 from ..report import Report, Row, row
 from ..solving import solve
 from ..symbols import evaluate
@@ -90,7 +91,8 @@ def audit_rmax(mdp: DiscountedMDP, m: int, estimate: Model, plans: Iterable[Plan
     x, Lambda = float(evaluate(bounds.accuracy, m=m, **values)), values["Lambda"]
     epsilon, best = 4 * x * Lambda**2, solve(mdp).V
     H = max(1, ceil(evaluate(bounds.rmax_window, epsilon=epsilon, **values)))
-    v = _stacked([sides(truth, estimate, mdp.discount, plan, H) for plan in plans])
+    counted = with_progress(range(len(plans)), len(plans))
+    v = _stacked([sides(truth, estimate, mdp.discount, plans[i], H) for i in counted])
     pairs, axes = dict.fromkeys(["state", "action"]), dict.fromkeys(["plan", "state"])
 
     def step(name: str, left: ArrayLike, right: ArrayLike) -> Row:

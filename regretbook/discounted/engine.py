@@ -7,11 +7,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arguments import FloatArray, IntArray, number, require_room
+from ..arguments import FloatArray, IntArray, number
 from ..drawing import pick, sparse_rows
 from ..engine import Engine, engine_for
-from ..interrupts import play_slice
-from ..progress import with_progress
+from ..memory import require_room
 from ..report import Report
 from ..results import History, Runs
 from ..solving import TIE, solve
@@ -93,7 +92,9 @@ class DiscountedEngine(Engine):
         epsilon: float | None = None,
     ) -> "DiscountedRun":
         """With `epsilon`, the run's outcome has its ε-mistakes in place of its regret."""
-        require_room("a trace", traced * len(checkpoints) * self.size, "use fewer checkpoints")
+        entries = traced * len(checkpoints) * self.size
+        peak = 56 * entries + 1000 * traced * len(checkpoints)
+        require_room("a trace", entries, "use fewer checkpoints", peak)
         return DiscountedRun(self, seed, checkpoints, traced, epsilon)
 
     def results(self, job: Job) -> DiscountedRuns:
@@ -120,11 +121,14 @@ class DiscountedEngine(Engine):
         m, samples, _ = learner.memory
         plans: list[Plan] = []
         known = samples.n == m
-        for _ in with_progress(run, self.T):
-            # The run pauses before it plans again, so its plan rests on the last pause's pairs.
+
+        def note_the_plan() -> None:
+            """The run pauses before it plans again, so its plan rests on the last pause's pairs."""
             if not plans or (known != plans[-1].known).any():
-                plans.append(Plan(known, learner.plan.policy))
-            known = samples.n == m
+                plans.append(Plan(known.copy(), learner.plan.policy))
+            known[:] = samples.n == m
+
+        self.play_alone(run, self.T, note_the_plan)
         return audit_rmax(self.mdp, m, estimates(samples), plans)
 
 
@@ -162,9 +166,7 @@ class DiscountedRun:
                     policy = learner.snapshot(clock[1]).policy
                     tally.lacking[:] = engine.losses(policy) > self.epsilon
                 until = min(stop, clock[0] + 1 + ENTRIES_PER_SLICE // (S + A))
-                clock, news = play_slice(
-                    advance, engine.world, learner.memory, tally, rng, clock, until, alarm
-                )
+                clock, news = advance(engine.world, learner.memory, tally, rng, clock, until, alarm)
                 yield clock[0]
                 if clock[0] == stop and news == SAME:
                     break

@@ -15,7 +15,8 @@ class DiscountedMDP(Immutable):
     """An MDP that never starts again, and in which a reward t steps away counts for γᵗ.
 
     Args:
-        transitions: P[s, a, s'].
+        transitions: P[s, a, s']. If S = A, a table with the first two axes swapped, P[a, s, s'],
+            cannot be detected. It may be sparse, as for `EpisodicMDP`.
         rewards: r[s, a]; or r[s, a, s'], which is replaced by its mean over s'.
         discount: γ, in [0, 1).
         start: the first state, or its distribution.

@@ -6,18 +6,27 @@ The functions of arrays accept rows of P that sum to less than 1: play ends with
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arguments import FloatArray
-from ..solving import Solution, solution, solve
+from ..arguments import FloatArray, IntArray
+from ..solving import TIE, Solution, gaps_of, solution, solve
 from ..tabular import checked_policy
 from .mdp import DiscountedMDP
 
-NOISE = 1e-14  # An improvement this small, relative to the values, is not one.
+NOISE = 32 * np.finfo(float).eps  # the error of a sum, relative to the size of its terms
+REFINEMENTS = 3
+
+
+def discounted_visits(kernel: FloatArray, gamma: float) -> FloatArray:
+    """Return N = (I − γP)⁻¹, with N[s, s'] exactly 0 if s cannot lead to s'.
+
+    The transpose has dominant diagonals in its columns, so LAPACK swaps no rows, and the rounding
+    errors of one part of the MDP cannot leak into another.
+    """
+    return np.asarray(np.linalg.inv(np.eye(len(kernel)) - gamma * kernel.T).T)
 
 
 def policy_values(P: FloatArray, r: FloatArray, gamma: float, policy: FloatArray) -> FloatArray:
     """Return v = (I − γP^π)⁻¹ r^π, for a policy given as probabilities (S, A)."""
-    kernel = np.einsum("sa,sat->st", policy, P)
-    return np.linalg.solve(np.eye(len(P)) - gamma * kernel, (policy * r).sum(axis=1))
+    return discounted_visits(np.einsum("sa,sat->st", policy, P), gamma) @ (policy * r).sum(axis=1)
 
 
 def policy_iteration(P: FloatArray, r: FloatArray, gamma: float) -> Solution:
@@ -25,11 +34,39 @@ def policy_iteration(P: FloatArray, r: FloatArray, gamma: float) -> Solution:
     states, actions, tried = np.arange(len(P)), r.argmax(axis=1), set()
     while actions.tobytes() not in tried:  # Only rounding could lead back to an earlier policy.
         tried.add(actions.tobytes())
-        V = np.linalg.solve(np.eye(len(P)) - gamma * P[states, actions], r[states, actions])
-        Q, size = r + gamma * P @ V, abs(r) + gamma * P @ abs(V)
-        better = Q.max(axis=1) - Q[states, actions] > NOISE * size[states, actions]
-        actions = np.where(better, Q.argmax(axis=1), actions)
-    return solution(V[0], Q.max(axis=1), Q, size)
+        V, advantages, errors = _advantages(P, r, gamma, actions)
+        better = advantages > errors + errors[states, actions, None]
+        greedy = np.where(better, advantages, -np.inf).argmax(axis=1)
+        actions = np.where(better.any(axis=1), greedy, actions)
+    Q = r + gamma * P @ V
+    gaps = gaps_of(advantages, errors + TIE * abs(r))
+    return solution(V[0], Q.max(axis=1), Q, gaps)
+
+
+def _advantages(
+    P: FloatArray, r: FloatArray, gamma: float, actions: IntArray
+) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """Return a policy's V, its Q − V, and a bound on the error of that.
+
+    As γ nears 1, Q and V grow like 1/(1 − γ), and their difference would lose its digits. So we use
+    Q − V = r − (1 − γ) V(s) + γ Σ P(s') (V(s') − V(s)), and add corrections to V one by one.
+    """
+    chosen = np.arange(len(P)), actions
+    N, missing = discounted_visits(P[chosen], gamma), 1 - P.sum(axis=-1)
+    leak = 1 - gamma + gamma * np.where(missing > TIE, missing, 0)
+    V, advantages, size = np.zeros(len(P)), r, abs(r)
+    for _ in range(REFINEMENTS):
+        step = N @ advantages[chosen]
+        V, rises = V + step, step - step[:, None]
+        advantages = advantages - leak * step[:, None] + gamma * np.einsum("sat,st->sa", P, rises)
+        size = size + leak * abs(step[:, None]) + gamma * np.einsum("sat,st->sa", P, abs(rises))
+
+    # An error at one state reaches another pair as far as its action changes the visits there.
+    errors, inherited = NOISE * size, NOISE * size[chosen] + abs(advantages[chosen])
+    at_most = P @ (N @ inherited)
+    s, a = np.nonzero(abs(advantages) <= errors + at_most + at_most[chosen][:, None])
+    errors[s, a] += abs((P[s, a] - P[s, actions[s]]) @ N) @ inherited
+    return V, advantages, errors
 
 
 @solve.register

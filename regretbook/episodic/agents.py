@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import log, sqrt
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..arguments import FloatArray, number, one_of
-from ..compiling import jit
-from ..formulas import compile_formula
+from ..arguments import FloatArray, one_of, settle
+from ..compiling import inlined
+from ..formulas import Formula, formula_for
 
 
 class Pair(NamedTuple):
@@ -29,7 +29,7 @@ class Pair(NamedTuple):
 Bonus = Callable[[Pair], float]
 
 
-@jit
+@inlined
 def hoeffding_bonus(pair: Pair) -> float:
     return pair.H * sqrt(pair.log_term / (2 * pair.n))
 
@@ -55,7 +55,7 @@ class UCBVI:
     cap: str = "horizon"
 
     def __post_init__(self) -> None:
-        number("delta", self.delta, "(0, 1)")
+        settle(self, "delta", "(0, 1)")
         one_of("ties", self.ties, ["first", "random"])
         one_of("cap", self.cap, ["horizon", "remaining"])
         if not (self.bonus is None or callable(self.bonus)):
@@ -67,13 +67,14 @@ class UCBVI:
     def _caps(self, H: int) -> FloatArray:
         return np.full(H, float(H)) if self.cap == "horizon" else H - np.arange(float(H))
 
-    def _compiled_bonus(self) -> Bonus:
-        if self.bonus is None:
-            return hoeffding_bonus
-        return compile_formula("bonus", self.bonus, Pair(1, 0.0, 0, 1, 1, 1, 1, 0.5, 1.0))
+    def _formula(self) -> Formula | None:
+        """Return the bonus if it is a reader's own."""
+        if self.bonus in (None, hoeffding_bonus, bernstein_bonus):
+            return None
+        return formula_for("bonus", cast(Bonus, self.bonus), Pair(1, 0.0, 0, 1, 1, 1, 1, 0.5, 1.0))
 
 
-@jit
+@inlined
 def bernstein_bonus(pair: Pair) -> float:
     L, n = pair.log_term, pair.n
     return max(3 * sqrt(pair.variance * L / n), 9 * pair.remaining * L / n)
@@ -92,6 +93,3 @@ class BernsteinUCBVI(UCBVI):
 
     def _log_term(self, H: int, S: int, A: int, K: int) -> float:
         return log(4 * K * H * S * A / self.delta)
-
-    def _compiled_bonus(self) -> Bonus:
-        return bernstein_bonus

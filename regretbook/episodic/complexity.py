@@ -6,8 +6,11 @@ import numpy as np
 
 from ..arguments import FloatArray
 from ..results import Plottable
-from ..solving import solve
+from ..solving import Solution, solve
 from .mdp import EpisodicMDP
+from .planning import reachable
+
+TINY = np.finfo(float).tiny  # Below this a float loses digits, and then becomes 0.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,16 +57,17 @@ def pac_complexity(mdp: EpisodicMDP) -> Complexity:
     >>> rb.pac_complexity(rb.EpisodicMDP([[[1], [1]]], [[0.25, 0.75]], horizon=3))
     C* = 12, certified at least 12; the dearest stage costs 4
     """
-    from .roll_in import best_reach, cheapest_roll_in, price_bound  # scipy is slow to load.
+    from .roll_in import best_reach, cheapest_roll_in, fair_prices  # scipy is slow to load.
 
     if not isinstance(mdp, EpisodicMDP):
         raise TypeError(f"mdp must be an EpisodicMDP, got {mdp!r}")
     best, W = solve(mdp), best_reach(mdp)
-    counted = (best.gaps > 0) & (W[..., None] > 0)
-    with np.errstate(over="ignore"):
-        needs = np.where(counted, best.gaps, np.inf) ** -2.0
+    reached = reachable(mdp)
+    with np.errstate(over="ignore", divide="ignore"):
+        needs = np.where((best.gaps > 0) & reached[..., None], best.gaps, np.inf) ** -2.0
         costs = needs.sum(axis=-1)
-        if not np.isfinite((costs[W > 0] / W[W > 0]).sum()):
+        alone = costs[costs > 0] / np.where(W < TINY, 0, W)[costs > 0]
+        if not np.isfinite(alone.sum()) or _hides_a_gap(mdp, best, reached):
             raise ValueError("C* is too large for a float: a gap or a chance is nearly 0")
     allocation = np.divide(
         needs, costs[..., None], out=best.policy.copy(), where=costs[..., None] > 0
@@ -73,8 +77,25 @@ def pac_complexity(mdp: EpisodicMDP) -> Complexity:
         stages[h], policy, y = cheapest_roll_in(mdp, h, demand, W)
         roll_ins.append(np.concatenate([policy[:h], allocation[h : h + 1], best.policy[h + 1 :]]))
         if demand.any():
-            prices[h] = y * price_bound(mdp, h, demand, y) / (demand @ y)
+            prices[h] = fair_prices(mdp, h, y)
     lower = (costs * prices).sum(axis=-1)
     return Complexity(
         float(stages.sum()), stages, costs, allocation, np.array(roll_ins), prices, lower
     )
+
+
+def _hides_a_gap(mdp: EpisodicMDP, best: Solution, reached: np.ndarray) -> bool:
+    """Are two different actions tied only because what they lead to is too small for a float?"""
+    states, lost = np.arange(len(mdp.start)), np.zeros(len(mdp.start), bool)
+    for h in reversed(range(mdp.horizon)):
+        P, Q, chosen = mdp.transitions[h], best.Q[h], best.policy[h].argmax(axis=1)
+        if not (tiny := (abs(Q) < TINY) & (best.gaps[h] == 0) & (mdp.rewards[h] == 0)).any():
+            lost[:] = False
+            continue
+        is_worth_something = lost | (best.V[h + 1] != 0)
+        vanished = tiny & (P @ is_worth_something > 0) & (P @ abs(best.V[h + 1]) < TINY)
+        differs = np.not_equal(P, P[states, chosen, None]).any(axis=-1)
+        if (reached[h] & vanished.any(axis=1) & (tiny & differs).any(axis=1)).any():
+            return True
+        lost = vanished.any(axis=1)
+    return False

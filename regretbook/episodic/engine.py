@@ -1,19 +1,18 @@
 """Run UCB-VI: set up the loop's tables, and read the results off them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba.extending import is_jitted
 from numpy.typing import NDArray
 
-from ..arguments import FloatArray, IntArray, require_room, whole_number
+from ..arguments import FloatArray, IntArray, whole_number
 from ..drawing import Rows, sparse_rows
 from ..engine import Engine, engine_for
 from ..formulas import may_read
-from ..interrupts import play_slice
-from ..progress import with_progress
+from ..memory import require_memory, require_room
 from ..report import Report
 from ..results import History, Runs
 from ..simulation import default_checkpoints
@@ -24,13 +23,14 @@ from . import (
     planner,
     planning,  # noqa: F401 (registers solve)
 )
-from .agents import UCBVI, Pair
+from .agents import UCBVI, Pair, hoeffding_bonus
 from .loop import Ledger, Log, World, layout, loop_for
 from .mdp import EpisodicMDP
 from .planner import Learner, Settings
 
 ENTRIES_PER_SLICE = 2_000_000
 LARGEST_LEDGER = 30_000_000  # visits; an audit keeps them all
+LARGEST_SAMPLE = 2**30  # bytes; past this an audit samples fewer episodes
 # Tailoring the loop to one MDP takes about three seconds. It repays them on a small MDP, in a job
 # of ten seconds or so. An episode costs about as much as its table's entries and 300 more.
 TAILORED_PAIRS, TAILORED_WORK, OVERHEAD = 64, 10**10, 300
@@ -56,7 +56,9 @@ class Trace(History):
     @cached_property
     def transitions(self) -> IntArray:
         """(m, H, S, A, S) how many of the visits led to each next state."""
-        dense = np.zeros((*self.counts.shape, self.counts.shape[2]), np.int64)
+        shape = *self.counts.shape, self.counts.shape[2]
+        require_memory("the table of transitions", 8 * math.prod(shape), "use fewer checkpoints")
+        dense = np.zeros(shape, np.int64)
         m, h, s, a, j = np.nonzero(self._seen)
         dense[m, h, s, a, self._successors[h, s, a, j]] = self._seen[m, h, s, a, j]
         return dense
@@ -71,12 +73,15 @@ class EpisodicEngine(Engine):
         H, S, A = mdp.rewards.shape
         shared = mdp.transitions.strides[0] == 0  # Then one stage's kernel is read, and repeated.
         rows = sparse_rows(mdp.transitions[: 1 if shared else H].reshape(-1, S * A, S))
-        require_room("the table of counts", H * rows.states[0].size, "use a shorter horizon")
+        entries = H * rows.states[0].size
+        peak = 30 * entries + 120 * self.size
+        require_room("the table of counts", entries, "use a shorter horizon", peak)
         kernel = Rows._make(part.repeat(H if shared else 1, axis=0) for part in rows)
         self.world = World(kernel, mdp.start.copy(), solve(mdp).gaps)
         self.rewards = mdp.rewards.reshape(H, S * A).copy()
         self.successors = kernel.states.swapaxes(1, 2).copy()
-        bonus = agent._compiled_bonus()
+        self.traced = 8 * self.successors.size + 34 * self.size  # bytes for each checkpoint
+        bonus, self.formula = agent.bonus or hoeffding_bonus, agent._formula()
         self.settings = Settings(
             K=K,
             delta=float(agent.delta),
@@ -86,8 +91,10 @@ class EpisodicEngine(Engine):
             reads_variance=may_read(bonus, "variance"),
             is_dense=bool((rows.lengths == S).all()),
         )
+        if self.formula is not None:
+            bonus = self.formula.compiled or self.formula.plain
         # Only a pointer to a compiled bonus goes to the loop, so the engine must keep it alive.
-        self.callback = planner.callback(bonus) if is_jitted(bonus) else None
+        self.callback = planner.callback(bonus) if self.is_compiled else None
         self.bonus = self.callback.ctypes if self.callback else lambda *x: bonus(Pair(*x))
 
     def start(
@@ -99,8 +106,8 @@ class EpisodicEngine(Engine):
         audited: bool = False,
         tailored: bool = False,
     ) -> "EpisodicRun":
-        entries = traced * len(checkpoints) * self.successors.size
-        require_room("a trace", entries, "use fewer checkpoints")
+        m = traced * len(checkpoints)
+        require_room("a trace", m * self.successors.size, "use fewer checkpoints", m * self.traced)
         return EpisodicRun(
             self, seed, checkpoints, traced=traced, audited=audited, tailored=tailored
         )
@@ -111,14 +118,18 @@ class EpisodicEngine(Engine):
         return Runs(job.checkpoints, *job.play(self, tailored=tailored))
 
     def audit(self, seed: np.random.SeedSequence) -> Report:
-        from .audit import audit_run
+        from .audit import audit_run, working_memory
 
         K = self.settings.K
         whole_number("the steps of an audit", K, most=LARGEST_LEDGER // self.mdp.horizon)
-        run = self.start(seed, default_checkpoints(K) - 1, traced=True, audited=True)
-        for _ in with_progress(run, K):
-            pass
-        return audit_run(self.mdp, self.agent, run.trace(), run.ledger)
+        marks = default_checkpoints(K)[::-1] - 1
+        marks = marks[:: 1 + len(marks) * self.traced // LARGEST_SAMPLE][::-1].copy()
+        peak = len(marks) * self.traced + working_memory(K, self.mdp.horizon, self.successors.size)
+        require_memory("the audit", peak, "use fewer episodes, or a shorter horizon")
+        run = self.start(seed, marks, traced=True, audited=True)
+        self.play_alone(run, K)
+        with self.running(seed):
+            return audit_run(self.mdp, self.agent, run.trace(), run.ledger)
 
 
 engine_for.register(EpisodicMDP, EpisodicEngine)
@@ -161,22 +172,14 @@ class EpisodicRun:
         arrival = np.tile(engine.world.start, (H, 1))
         self.tables = engine.world, engine.settings, self.learner, arrival
         loop = loop_for(layout(*self.tables) if tailored else None)
-        self.advance = loop if engine.callback else loop.py_func
+        self.advance = loop if engine.callback else getattr(loop, "py_func", loop)
 
     def __iter__(self) -> Iterator[int]:
         engine, rng = self.engine, np.random.default_rng(self.seed)
         clock, episodes = (0, 0, 0, 0.0, 0.0), 1 + ENTRIES_PER_SLICE // self.learner.seen.size
         while clock[0] <= engine.settings.K:
-            clock = play_slice(
-                self.advance,
-                engine.bonus,
-                *self.tables,
-                self.log,
-                self.ledger,
-                rng,
-                clock,
-                episodes,
-            )
+            records = self.log, self.ledger
+            clock = self.advance(engine.bonus, *self.tables, *records, rng, clock, episodes)
             yield min(clock[0], engine.settings.K)
 
     def outcome(self) -> tuple[FloatArray, IntArray]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arguments import FloatArray, number, require_room, whole_number
+from ..arguments import FloatArray, number, whole_number
 from ..drawing import random_tables
+from ..memory import require_room
 from .mdp import EpisodicMDP
 
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arguments import FloatArray, Immutable, require_room, table, whole_number
+from ..arguments import FloatArray, Immutable, table, whole_number
+from ..memory import require_room
 from ..tabular import checked_rewards, checked_start, checked_transitions
 from ..toy_text import tables_of
 
@@ -14,7 +15,9 @@ class EpisodicMDP(Immutable):
     """An MDP that is played for H stages and then starts again.
 
     Args:
-        transitions: P[h, s, a, s'], or P[s, a, s'] if all stages share it.
+        transitions: P[h, s, a, s'], or P[s, a, s'] if all stages share it. If S = A, a table
+            with the first two axes swapped, P[a, s, s'], cannot be detected. scipy.sparse tables
+            may be one matrix with a row s·A + a for each pair, or a list of one for each action.
         rewards: r[h, s, a], or r[s, a] if all stages share them. A further axis for the next
             state is averaged out. If H = S = A, three axes are read as r[h, s, a].
         start: the first state, or its distribution.
@@ -42,7 +45,7 @@ class EpisodicMDP(Immutable):
         if P.ndim == 4 and len(P) != H:
             raise ValueError(f"horizon is {H}, but transitions has shape {P.shape}")
         require_room("the table of values", H * S * A, "use a shorter horizon")
-        r = checked_rewards(r, P, H)
+        r = checked_rewards(rewards, P, H)
         self._set(  # Broadcasting stores a shared kernel once.
             transitions=np.broadcast_to(P, (H, S, A, S)),
             rewards=np.broadcast_to(r, (H, S, A)),
@@ -56,8 +59,9 @@ class EpisodicMDP(Immutable):
 
         States keep their numbers and rewards their sizes. The states in which an episode ends
         become absorbing and pay nothing; if play can also pass through them, as in Taxi, a last
-        state is added for the end instead. Wrappers are looked through, so a time limit or a
-        change to the rewards has no effect.
+        state is added for the end instead. Wrappers are looked through: a time limit has no
+        effect, and one that may change rewards, observations or actions gets a warning. If S = A,
+        a table whose states and actions are swapped cannot be detected.
 
         >>> import gymnasium
         >>> EpisodicMDP.from_gymnasium(gymnasium.make("FrozenLake-v1"), horizon=20)

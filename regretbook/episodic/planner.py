@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arguments import FloatArray, IntArray
-from ..compiling import inlined, jit
+from ..compiling import inlined, separate
 from ..drawing import random_argmax
+from ..formulas import REMEMBERED, NotANumber
 from .agents import Bonus, Pair
 
 FEW_PAIRS = 8  # A stage this small is quicker to plan whole than to search for news.
@@ -105,7 +106,9 @@ def renew_bonus(bonus: Callback, settings: Settings, learner: Learner, h: int, p
         A, (K, delta, L) = counts.shape[1] // S, settings[:3]
         bonuses[h, p] = bonus(int(n), spread / n, H - 1 - h, H, S, A, K, delta, L)
         if math.isnan(bonuses[h, p]):
-            _refuse(int(n), spread / n, H - 1 - h)
+            if n < K:
+                _refuse(int(n), spread / n, H - 1 - h)
+            bonuses[h, p] = math.inf  # The plan after the last episode only goes in a trace.
 
 
 @inlined
@@ -117,28 +120,25 @@ def break_ties_at_random(learner: Learner, rng: np.random.Generator) -> None:
             policy[h, s] = random_argmax(Q[h, s * A : (s + 1) * A], rng)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=REMEMBERED)
 def callback(bonus: Bonus) -> Any:
-    """Compile a jitted `bonus` as a C function, so that one compiled loop serves every bonus."""
+    """Compile `bonus` as a C function, so that one compiled loop serves every bonus."""
 
     @numba.cfunc("f8(i8, f8, i8, i8, i8, i8, i8, f8, f8)", error_model="numpy")
     def by_fields(
         n: int, variance: float, left: int, H: int, S: int, A: int, K: int, delta: float, L: float
     ) -> float:
-        try:
-            return bonus(Pair(n, variance, left, H, S, A, K, delta, L))
-        except Exception:  # A C function cannot pass it on.
-            return math.nan
+        return bonus(Pair(n, variance, left, H, S, A, K, delta, L))
 
     return by_fields
 
 
-class NaNBonus(ValueError):
+class NaNBonus(NotANumber):
     def __str__(self) -> str:
         pair = "n={}, variance={}, remaining={}".format(*self.args)
         return f"the bonus raised an error or is NaN for a pair with {pair}"
 
 
-@jit
+@separate
 def _refuse(n: int, variance: float, remaining: int) -> None:
     raise NaNBonus(n, variance, remaining)

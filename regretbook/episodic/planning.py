@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..arguments import FloatArray
-from ..solving import Solution, solution, solve
+from ..solving import TIE, Solution, gaps_of, solution, solve
 from ..tabular import checked_policy
 from .mdp import EpisodicMDP
 
@@ -25,8 +25,12 @@ def optimal_values(mdp: EpisodicMDP, rewards: FloatArray) -> tuple[FloatArray, F
 @solve.register
 def _solve(mdp: EpisodicMDP) -> Solution:
     V, Q = optimal_values(mdp, mdp.rewards)
-    size = [abs(mdp.rewards[h]) + mdp.transitions[h] @ abs(V[h + 1]) for h in range(mdp.horizon)]
-    return solution(mdp.start @ V[0], V, Q, np.array(size))
+    # A value that is small because rewards cancelled has the error of those rewards.
+    size, following = np.empty(Q.shape), V[-1]
+    for h in reversed(range(mdp.horizon)):
+        size[h] = abs(mdp.rewards[h]) + mdp.transitions[h] @ following
+        following = size[h, np.arange(len(following)), Q[h].argmax(axis=1)]
+    return solution(mdp.start @ V[0], V, Q, gaps_of(Q, TIE * size))
 
 
 def evaluate_policy(mdp: EpisodicMDP, policy: ArrayLike) -> FloatArray:

@@ -38,8 +38,12 @@ def price_bound(mdp: EpisodicMDP, stage: int, demand: FloatArray, prices: FloatA
 
     The demand is worth demand · y, and one backward pass finds the most that an episode collects.
     """
-    worth = float(demand @ prices)
-    return worth and worth / float(mdp.start @ _collect(mdp, stage, prices)[0][0])
+    return float(demand @ fair_prices(mdp, stage, prices))
+
+
+def fair_prices(mdp: EpisodicMDP, stage: int, prices: FloatArray) -> FloatArray:
+    """Scale `prices` so that the best episode collects 1."""
+    return prices / (float(mdp.start @ _collect(mdp, stage, prices)[0][0]) or 1)
 
 
 def cheapest_roll_in(
@@ -87,8 +91,11 @@ def _solve_program(
     matrix = sparse.block_array(blocks, format="csc")
     alone = demand[live[-1]] / W[stage, live[-1]]
     limits = np.append(np.zeros(matrix.shape[0] - len(alone)), -alone / alone.max())
-    result = linprog(np.arange(matrix.shape[1]) == 0, matrix, limits, method="highs-ipm")
-    if not result.success:
+    for method in ("highs-ipm", "highs-ds"):  # The first is faster, and the second more robust.
+        result = linprog(np.arange(matrix.shape[1]) == 0, matrix, limits, method=method)
+        if result.success:
+            break
+    else:
         raise ArithmeticError(f"HiGHS did not solve stage {stage}: {result.message}")
 
     flow, prices = np.zeros(mdp.rewards.shape), np.zeros(len(demand))

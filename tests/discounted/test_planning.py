@@ -1,7 +1,10 @@
 """Solving a discounted MDP."""
 
+import gymnasium
 import numpy as np
 import pytest
+import sympy
+from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog
@@ -44,6 +47,45 @@ def test_equal_rewards_leave_no_gaps(mdp, reward):
     best = rb.solve(flat)
     np.testing.assert_allclose(best.V, reward / (1 - mdp.discount), rtol=1e-10)
     assert not best.gaps.any()
+
+
+def exact_gaps(weights, rewards, gamma, actions):
+    """Return V − Q in rational arithmetic, for the policy `actions`."""
+    P = np.vectorize(sympy.Rational)(weights, weights.sum(axis=-1, keepdims=True))
+    chosen = np.arange(len(P)), actions
+    system = sympy.eye(len(P)) - gamma * sympy.Matrix(P[chosen])
+    V = np.array(
+        system.to_DM().to_field().inv().to_Matrix() @ sympy.Matrix(rewards[chosen])
+    ).ravel()
+    return (V[:, None] - rewards - gamma * P @ V).astype(float)
+
+
+@given(seed=st.integers(0, 10**6), bits=st.sampled_from([1, 4, 17, 30]))
+def test_gaps_against_exact_arithmetic(seed, bits):
+    rng, gamma = np.random.default_rng(seed), 1 - sympy.Rational(1, 2**bits)
+    weights = rng.multinomial(rng.choice([1, 3], (5, 3)), np.full(5, 0.2))
+    weights[3:] = np.eye(5, dtype=int)[3:, None] if seed % 2 else weights[3:]
+    rewards = rng.choice([0, 5000, 5001], (5, 3)) * sympy.Rational(1, 10**4)
+    P = weights / weights.sum(axis=-1, keepdims=True)
+    best = rb.solve(rb.DiscountedMDP(P, rewards.astype(float), float(gamma)))
+    exact = exact_gaps(weights, rewards, gamma, best.policy.argmax(axis=1))
+    assert not best.gaps[exact == 0].any()
+    np.testing.assert_allclose(best.gaps, exact, rtol=1e-9, atol=2**bits * 2e-14)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_state_that_is_worth_nothing_has_no_gaps(seed):
+    lake = gymnasium.make("FrozenLake-v1", desc=generate_random_map(6, seed=seed))
+    mdp = rb.DiscountedMDP.from_gymnasium(lake, 0.9)
+    best, hopeless = rb.solve(mdp), rb.solve(rb.EpisodicMDP.from_gymnasium(lake, 40)).V[0] == 0
+    assert not best.V[hopeless].any() and not best.gaps[hopeless].any()
+    assert best.gaps[best.gaps > 0].min() > 1e-12
+
+
+@pytest.mark.parametrize("P", [[[[1], [1]]], [np.eye(2)] * 2, np.full((3, 2, 3), 1 / 3)])
+def test_a_small_gap_survives_a_discount_near_one(P):
+    best = rb.solve(rb.DiscountedMDP(P, [[0.5, 0.5001]] * len(P), 1 - 1e-9))
+    np.testing.assert_allclose(best.gaps, [[1e-4, 0]] * len(P), rtol=1e-9)
 
 
 # Action a leads to state a. In state 0, staying pays 1 at once, and leaving pays 4 a step later.

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import gymnasium
 import numpy as np
 import pytest
 from hypothesis import given
@@ -93,6 +94,45 @@ def test_nothing_to_learn_is_said_in_words():
 def test_a_large_sparse_problem():
     mdp = instances.random_mdp(20, 64, 4, successors=3)
     assert_certified(mdp, rb.pac_complexity(mdp))
+
+
+@pytest.mark.parametrize("H", [60, 100])
+def test_frozen_lake_over_a_long_horizon(H):
+    lake = rb.EpisodicMDP.from_gymnasium(gymnasium.make("FrozenLake-v1"), H)
+    assert_certified(lake, rb.pac_complexity(lake))
+
+
+def chain(H, rewards, survival=(0.01, 0.01)):
+    """State 0 survives each stage with a small chance, and state 1 is the end."""
+    return rb.EpisodicMDP([[[p, 1 - p] for p in survival], [[0, 1]] * 2], rewards, horizon=H)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_huge_complexity_is_certified():
+    found = rb.pac_complexity(chain(100, [[1, 0.5], [0, 0]]))
+    expected = 4 * sum(100.0**h for h in range(100))
+    assert (found.total, found.lower_bounds.sum()) == pytest.approx((expected, expected))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("H", [158, 170])
+def test_a_chance_too_small_for_a_float_is_not_taken_for_zero(H):
+    last = np.zeros((H, 2, 2))
+    last[-1, 0] = 1, 0.5
+    with pytest.raises(ValueError, match="too large for a float"):
+        rb.pac_complexity(chain(H, last))
+    last[-1, 0] = 1  # Now the two actions are the same, and there is nothing to learn.
+    assert rb.pac_complexity(chain(H, last)).total == 0
+
+
+def test_a_gap_too_small_for_a_float_is_not_taken_for_a_tie():
+    P, r = np.array([[[[1e-200, 1]] * 2, [[0, 1]] * 2]] * 4), np.zeros((4, 2, 2))
+    r[-1, 0] = 1
+    assert rb.pac_complexity(rb.EpisodicMDP(P, r)).total == 0
+    P[0, 1, 1] = 1, 0  # No policy is in state 1 at the start, unless we start there.
+    assert rb.pac_complexity(rb.EpisodicMDP(P, r)).total == 0
+    with pytest.raises(ValueError, match="too large for a float"):
+        rb.pac_complexity(rb.EpisodicMDP(P, r, start=1))
 
 
 @pytest.mark.filterwarnings("error")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import regretbook as rb
 from regretbook.episodic import instances
 from regretbook.episodic.planning import occupancy, policy_value, reachable
-from regretbook.solving import TIE, solution
+from regretbook.solving import TIE, gaps_of
 
 SMALL = st.builds(
     instances.random_mdp, *[st.integers(1, 3)] * 2, st.integers(1, 2), st.integers(0, 99)
@@ -61,7 +61,7 @@ def test_rounding_at_a_later_stage_makes_no_gap():
 
 def test_the_largest_gap_that_counts_as_rounding():
     Q = np.array([[0, -TIE, -2 * TIE]])
-    assert solution(0, np.zeros(1), Q, np.ones((1, 3))).gaps.tolist() == [[0, 0, 2 * TIE]]
+    assert gaps_of(Q, np.full((1, 3), TIE)).tolist() == [[0, 0, 2 * TIE]]
 
 
 def test_a_solution_worked_by_hand():
@@ -128,3 +128,11 @@ FINE = spoiled(0.5)
 def test_bad_input_is_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         rb.EpisodicMDP(*arguments)
+
+
+def test_rewards_that_cancel_leave_no_gap():
+    # Action 1 leads to state 1, which then pays -0.3, 0.1 and 0.2.
+    P, r = instances.blank(5, 2)
+    P[0, 0] = np.eye(2)
+    r[2:, 1] = [[-0.3], [0.1], [0.2]]
+    assert not rb.solve(rb.EpisodicMDP(P, r)).gaps[0].any()

@@ -16,7 +16,7 @@ from regretbook.episodic.audit import Tables, synthetic_moves
 from regretbook.episodic.engine import EpisodicEngine
 from regretbook.episodic.instances import lock, random_mdp, two_state
 from regretbook.episodic.offline import optimistic_values
-from regretbook.episodic.planner import callback, plan
+from regretbook.episodic.planner import plan
 from regretbook.episodic.planning import occupancy, policy_value
 from regretbook.formulas import may_read
 
@@ -78,7 +78,7 @@ def test_with_no_data_everything_is_at_the_cap():
 PLAN = jit(plan)
 
 
-def kernel_plan(engine, bonus, moves):
+def kernel_plan(engine, moves):
     learner = engine.start(np.random.SeedSequence(0), np.array([1]), traced=False).learner
     states, _, lengths = engine.world.kernel
     by_pair = moves.reshape(*lengths.shape, -1)
@@ -86,7 +86,7 @@ def kernel_plan(engine, bonus, moves):
     learner.counts[:] = by_pair.sum(axis=-1)
     learner.seen[:] = (np.take_along_axis(by_pair, states, axis=-1) * used).swapaxes(1, 2)
     settings = engine.settings._replace(reads_variance=True)  # This renews every bonus.
-    PLAN(callback(bonus).ctypes, settings, learner, True)
+    PLAN(engine.bonus, settings, learner, True)
     return learner.Q.reshape(moves.shape[:-1])
 
 
@@ -95,7 +95,6 @@ def curious(pair):
 
 
 AGENTS = [rb.UCBVI(), rb.UCBVI(0.3, cap="remaining"), rb.UCBVI(bonus=curious)]
-COMPILED = {agent: agent._compiled_bonus() for agent in AGENTS}
 
 
 @given(
@@ -107,7 +106,7 @@ COMPILED = {agent: agent._compiled_bonus() for agent in AGENTS}
 def test_compiled_and_numpy_plans_agree_on_random_tables(shape, seed, agent, sparse):
     mdp = random_mdp(*shape, seed, successors=min(2, shape[1]) if sparse else None)
     moves, engine = synthetic_moves(mdp, 10**7, 4, seed), EpisodicEngine(mdp, agent, 10**7)
-    compiled = [kernel_plan(engine, COMPILED[agent], table) for table in moves]
+    compiled = [kernel_plan(engine, table) for table in moves]
     np.testing.assert_allclose(compiled, Tables(mdp, agent, 10**7, moves).Q_hat, atol=1e-12)
 
 

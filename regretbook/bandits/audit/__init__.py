@@ -1,6 +1,6 @@
 """Evaluate a proof's events and inequalities on one run over a known reward stack.
 
-Each proof has a module, which registers its agent with `audit_run`.
+Each proof has a module, which registers its agent with `audit_pulls`.
 """
 
 from . import ucb, ucb1, widths  # noqa: F401 (each registers its proof)

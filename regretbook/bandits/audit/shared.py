@@ -1,12 +1,14 @@
-"""What several proofs read off a run without contexts."""
+"""What several proofs read off a run."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from ...arguments import FloatArray, IntArray
-from ...report import Row, row
-from ..engine import Trace
+from ...progress import with_progress
+from ...report import BLOCK, Row, row
 from ..problems import Bandit, ContextualBandit
-from ..stack import running_means
 
 ARMS = {"arm": None}
 
@@ -18,30 +20,44 @@ def require_no_contexts(bandit: Bandit, agent: object) -> None:
         )
 
 
-def largest_index(indices: FloatArray, trace: Trace) -> Row:
-    """The arm pulled in round t + 1 maximises indices[t]."""
-    pulled = of_arm_pulled(indices, trace)
-    return row("largest index", indices.max(axis=1), pulled, {"round": trace.steps[1:]})
+def in_each_round(
+    pulled: IntArray, arms: int, read: Callable[[IntArray, IntArray], tuple[Any, ...]]
+) -> list[Any]:
+    """Join what `read(t, counts)` returns for each block of rounds, given the counts before each.
+
+    The whole (T, arms) table of counts would be too large to hold.
+    """
+    T, size, so_far, found = len(pulled), 1 + BLOCK // arms, np.zeros(arms, np.int64), []
+    for start in with_progress(range(0, T, size), T):
+        t = np.arange(start, min(start + size, T))
+        is_pulled = pulled[t, None] == np.arange(arms)
+        after = so_far + is_pulled.cumsum(axis=0)
+        found.append(read(t, after - is_pulled))
+        so_far = after[-1]
+    return [np.concatenate(blocks) for blocks in zip(*found, strict=True)]
 
 
-def averages_before(stack: FloatArray, trace: Trace) -> FloatArray:
-    """Return each arm's average before each round, (T, A), with 0 for an unplayed arm."""
-    by_count = np.pad(running_means(stack), [(0, 0), (1, 0)])
-    return by_count[np.arange(len(stack)), trace.counts[:-1]]
+def at_counts(averages: FloatArray, counts: IntArray) -> FloatArray:
+    """Return each arm's average after its count of pulls, with 0 for an unplayed arm."""
+    return np.where(counts > 0, averages[np.arange(len(averages)), counts - 1], 0)
 
 
-def bonuses_before(first: float | FloatArray, trace: Trace) -> FloatArray:
-    """Return first/√n for each arm before each round, (T, A), with ∞ for an unplayed arm."""
-    n = trace.counts[:-1]
-    return np.where(n > 0, first / np.sqrt(np.maximum(n, 1)), np.inf)
+def bonuses(first: float | FloatArray, counts: IntArray) -> FloatArray:
+    """Return first/√n, with ∞ for an unplayed arm."""
+    return np.where(counts > 0, first / np.sqrt(np.maximum(counts, 1)), np.inf)
 
 
-def arms_pulled(trace: Trace) -> IntArray:
-    return np.asarray(np.diff(trace.counts, axis=0).argmax(axis=1))
+def of_arm(table: np.ndarray, arms: IntArray) -> np.ndarray:
+    return table[np.arange(len(table)), arms]
 
 
-def of_arm_pulled(table: FloatArray, trace: Trace) -> FloatArray:
-    return table[np.arange(len(table)), arms_pulled(trace)]
+def rounds(T: int) -> dict[str, range]:
+    return {"round": range(1, T + 1)}
+
+
+def largest_index(largest: FloatArray, pulled: FloatArray) -> Row:
+    """In each round, the index of the arm pulled is the largest."""
+    return row("largest index", largest, pulled, rounds(len(pulled)))
 
 
 def allowance(first: float, gaps: FloatArray, T: int) -> IntArray:

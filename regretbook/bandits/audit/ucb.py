@@ -5,32 +5,40 @@ import numpy as np
 from ...arguments import FloatArray, IntArray
 from ...report import Report, Row, row
 from ..agents import UCB
-from ..engine import Trace
 from ..problems import Bandit, BernoulliBandit
 from ..stack import running_means
-from .dispatch import audit_run
+from .dispatch import audit_pulls
 from .shared import (
     ARMS,
     allowance,
-    averages_before,
-    bonuses_before,
+    at_counts,
+    bonuses,
+    in_each_round,
     largest_index,
+    of_arm,
     require_no_contexts,
 )
 
 
-@audit_run.register
-def _ucb(agent: UCB, bandit: Bandit, stack: FloatArray, trace: Trace) -> Report:
+@audit_pulls.register
+def _ucb(agent: UCB, bandit: Bandit, stack: FloatArray, pulled: IntArray) -> Report:
     require_no_contexts(bandit, agent)
     T, gaps, best = stack.shape[1], bandit.gaps, float(bandit.means.max())
-    L, pulls = agent._log_term(T), trace.counts[-1]
+    L, pulls = agent._log_term(T), np.bincount(pulled, minlength=len(gaps))
     first = agent.sigma * np.sqrt(2 * L)
     # Rounded as the agent rounds it, since the events turn on exact comparisons.
     bonus = agent.sigma * np.sqrt(2 * L / np.arange(1, T + 1))
-    U = running_means(stack) + bonus
+    averages = running_means(stack)
+
+    def indices(t: IntArray, counts: IntArray) -> tuple[FloatArray, FloatArray]:
+        table = at_counts(averages, counts) + bonuses(first, counts)
+        return table.max(axis=1), of_arm(table, pulled[t])
+
+    chosen = largest_index(*in_each_round(pulled, len(gaps), indices))
+    U = np.add(averages, bonus, out=averages)
     u, tau = allowance(first, gaps, T), first_dip(U, best)
     rows = [
-        largest_index(averages_before(stack, trace) + bonuses_before(first, trace), trace),
+        chosen,
         optimism(U[gaps.argmin()], best),
         dismissal(U, u, best),
         margin(bonus, u, gaps),
@@ -80,7 +88,8 @@ def pulls_until_first_dip(pulls: IntArray, tau: IntArray, gaps: FloatArray) -> R
 
 def overshoot(stack: FloatArray, tau: IntArray, first: float, bandit: Bandit) -> Row:
     """With rewards in [0, 1], the shortfall Z passes its boundary by at most 1."""
-    Z = (bandit.means.max() - stack).cumsum(axis=1)[np.arange(len(stack)), tau - 1]
+    best = bandit.means.max()
+    Z = [(best - rewards[:n]).sum() for rewards, n in zip(stack, tau, strict=True)]
     return row("overshoot", Z, first * np.sqrt(tau) + 1, ARMS, only=bandit.gaps > 0)
 
 

@@ -5,52 +5,59 @@ import numpy as np
 from ...arguments import FloatArray, IntArray
 from ...report import Report, Row, row
 from ..agents import UCB1
-from ..engine import Trace
 from ..problems import Bandit
-from .dispatch import audit_run
+from ..stack import running_means
+from .dispatch import audit_pulls
 from .shared import (
     ARMS,
     allowance,
-    arms_pulled,
-    averages_before,
-    bonuses_before,
+    at_counts,
+    bonuses,
+    in_each_round,
     largest_index,
-    of_arm_pulled,
+    of_arm,
     require_no_contexts,
+    rounds,
 )
 
 
-@audit_run.register
-def _ucb1(agent: UCB1, bandit: Bandit, stack: FloatArray, trace: Trace) -> Report:
+@audit_pulls.register
+def _ucb1(agent: UCB1, bandit: Bandit, stack: FloatArray, pulled: IntArray) -> Report:
     require_no_contexts(bandit, agent)
-    T, t = stack.shape[1], np.maximum(trace.steps[:-1, None], 1)
-    averages, bonuses = averages_before(stack, trace), bonuses_before(np.sqrt(2 * np.log(t)), trace)
-    misled = misleading(averages, bonuses, bandit, trace)
+    (A, T), by_count = stack.shape, running_means(stack)
+
+    def read(t: IntArray, counts: IntArray) -> tuple[np.ndarray, ...]:
+        averages = at_counts(by_count, counts)
+        b = bonuses(np.sqrt(2 * np.log(np.maximum(t[:, None], 1))), counts)
+        indices, arms = averages + b, pulled[t]
+        misled = misleading(averages, b, bandit, arms)
+        return indices.max(axis=1), of_arm(indices, arms), of_arm(b, arms), misled
+
+    largest, index, bonus, misled = in_each_round(pulled, A, read)
     u = allowance(np.sqrt(2 * np.log(T)), bandit.gaps, T)
     rows = (
-        largest_index(averages + bonuses, trace),
-        two_bonuses(bonuses, misled, bandit.gaps, trace),
-        pulls_beyond_allowance(u, misled, bandit.gaps, trace),
+        largest_index(largest, index),
+        two_bonuses(bonus, misled, bandit.gaps[pulled]),
+        pulls_beyond_allowance(u, misled, bandit.gaps, pulled),
     )
     return Report(rows)
 
 
-def misleading(
-    averages: FloatArray, bonuses: FloatArray, bandit: Bandit, trace: Trace
-) -> np.ndarray:
+def misleading(averages: FloatArray, b: FloatArray, bandit: Bandit, arms: IntArray) -> np.ndarray:
     """In which rounds is the best arm's average a bonus too low, or the pulled one's too high?"""
     errors, star = averages - bandit.means, bandit.gaps.argmin()
-    too_low = errors[:, star] <= -bonuses[:, star]
-    return np.asarray(too_low | (of_arm_pulled(errors - bonuses, trace) >= 0))
+    too_low = errors[:, star] <= -b[:, star]
+    return np.asarray(too_low | (of_arm(errors - b, arms) >= 0))
 
 
-def two_bonuses(bonuses: FloatArray, misled: np.ndarray, gaps: FloatArray, trace: Trace) -> Row:
+def two_bonuses(bonus: FloatArray, misled: np.ndarray, gap: FloatArray) -> Row:
     """Unless the round misleads, the gap of the arm pulled is at most twice its bonus."""
-    gap, bonus = gaps[arms_pulled(trace)], of_arm_pulled(bonuses, trace)
-    return row("two bonuses", gap, 2 * bonus, {"round": trace.steps[1:]}, only=~misled & (gap > 0))
+    return row("two bonuses", gap, 2 * bonus, rounds(len(gap)), only=~misled & (gap > 0))
 
 
-def pulls_beyond_allowance(u: IntArray, misled: np.ndarray, gaps: FloatArray, trace: Trace) -> Row:
+def pulls_beyond_allowance(
+    u: IntArray, misled: np.ndarray, gaps: FloatArray, pulled: IntArray
+) -> Row:
     """Every pull after the u-th falls in a misleading round."""
-    excused = np.bincount(arms_pulled(trace)[misled], minlength=len(gaps))
-    return row("pulls beyond the allowance", trace.counts[-1], u + excused, ARMS, only=gaps > 0)
+    pulls, excused = (np.bincount(arms, minlength=len(gaps)) for arms in (pulled, pulled[misled]))
+    return row("pulls beyond the allowance", pulls, u + excused, ARMS, only=gaps > 0)

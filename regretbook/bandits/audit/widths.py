@@ -5,10 +5,10 @@ import numpy as np
 from ...arguments import FloatArray, IntArray
 from ...report import Report, row
 from ..agents import HoeffdingUCB
-from ..engine import Trace
 from ..problems import Bandit
 from ..stack import running_means
-from .dispatch import audit_run
+from .dispatch import audit_pulls
+from .shared import in_each_round, largest_index, of_arm, rounds
 
 GOOD = "all intervals hold"
 
@@ -18,35 +18,38 @@ def width(n: IntArray, L: float) -> FloatArray:
     return np.where(n > 0, np.minimum(1, np.sqrt(2 * L / np.maximum(n, 1))), 1.0)
 
 
-@audit_run.register
-def _hoeffding(agent: HoeffdingUCB, bandit: Bandit, stack: FloatArray, trace: Trace) -> Report:
+@audit_pulls.register
+def _hoeffding(agent: HoeffdingUCB, bandit: Bandit, stack: FloatArray, pulled: IntArray) -> Report:
     T, A, pairs = stack.shape[-1], bandit.means.shape[-1], bandit.means.size
-    L, counts = agent._log_term(bandit, T), trace.counts.reshape(T + 1, pairs)
+    L, all_counts = agent._log_term(bandit, T), np.arange(1, T + 1)
     arms = dict.fromkeys(["context", "arm"][-bandit.means.ndim :])
-    rounds, all_counts = {"round": trace.steps[1:]}, np.arange(1, T + 1)
-
-    # The pairs of a context and an arm are numbered in one row. U[pair, n] is an index.
     averages, bonus = running_means(stack), np.sqrt(L / (2 * all_counts))
-    U = np.pad((averages + bonus).reshape(pairs, T), [(0, 0), (1, 0)], constant_values=np.inf)
-    pulled, t = np.diff(counts, axis=0).argmax(axis=1), np.arange(T)
-    offered = (pulled - pulled % A)[:, None] + np.arange(A)
-    n = counts[t, pulled]
-    index, largest = U[pulled, n], U[offered, counts[t[:, None], offered]].max(axis=1)
 
-    best = bandit.means.ravel()[offered].max(axis=1)
-    gaps, widths = bandit.gaps.ravel()[pulled], width(n, L)
-    charged = np.bincount(pulled, widths, minlength=pairs).reshape(bandit.means.shape)
-    allowed, bound = 2 * np.sqrt(2 * L * trace.counts[-1]), 2 * np.sqrt(2 * pairs * all_counts * L)
-    errors = abs(averages - bandit.means[..., None])
+    def read(t: IntArray, counts: IntArray) -> tuple[np.ndarray, ...]:
+        """The pairs of a context and an arm are numbered in one row."""
+        a = pulled[t] % A
+        offered = (pulled[t] - a)[:, None] + np.arange(A)
+        n = np.take_along_axis(counts, offered, axis=1)
+        U = np.where(n > 0, averages.reshape(pairs, T)[offered, n - 1] + bonus[n - 1], np.inf)
+        return U.max(axis=1), of_arm(U, a), width(of_arm(n, a), L)
+
+    largest, index, widths = in_each_round(pulled, pairs, read)
+    best, gaps = bandit.means.max(axis=-1).ravel()[pulled // A], bandit.gaps.ravel()[pulled]
+    pulls, charged = (
+        np.bincount(pulled, each, minlength=pairs).reshape(bandit.means.shape)
+        for each in (None, widths)
+    )
+    allowed, bound = 2 * np.sqrt(2 * L * pulls), 2 * np.sqrt(2 * pairs * all_counts * L)
+    errors = np.abs(np.subtract(averages, bandit.means[..., None], out=averages), out=averages)
     report = Report(
         (
-            row("largest index", largest, index, rounds),
+            largest_index(largest, index),
             row(GOOD, errors, bonus, {**arms, "count": all_counts}, event=True),
-            row("optimism", best, index, rounds, assumes=[GOOD]),
-            row("width", gaps, widths, rounds, assumes=[GOOD]),
+            row("optimism", best, index, rounds(T), assumes=[GOOD]),
+            row("width", gaps, widths, rounds(T), assumes=[GOOD]),
             row("counting: each arm", charged, allowed, arms),
             row("counting: all arms", allowed.sum(), bound[-1]),
-            row("the bound", gaps.cumsum(), bound, rounds, assumes=[GOOD]),
+            row("the bound", gaps.cumsum(), bound, rounds(T), assumes=[GOOD]),
         )
     )
     if not report.holds:

@@ -7,16 +7,16 @@ led, and how much occupancy it collected while its count was n.
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...arguments import FloatArray, IntArray
-from ...report import Row, row
+from ...report import BLOCK, Row, row
 from ..loop import Ledger
 from .tables import Tables
 
-Place = tuple[int, int, int]  # stage, state, action
+Place = tuple[Any, ...]  # stage, state and action, or arrays of them
 Cost = Callable[[Place, IntArray], FloatArray]
 
 
@@ -38,8 +38,8 @@ class Event(NamedTuple):
 
     def on_tables(self, t: Tables) -> Row:
         remaining = np.arange(t.H)[::-1, None, None]
-        following = t.best.V[1:, None, None]
-        sample = Sample(np.maximum(t.n, 1), t.P_hat, t.mdp.transitions, following, remaining)
+        following = t.following(t.best.V)
+        sample = Sample(np.maximum(t.n, 1), t.P_hat, t.kernel, following, remaining)
         return t.row(self.name, *self.sides(sample), only=(t.n > 0) & (remaining > 0), event=True)
 
 
@@ -54,25 +54,39 @@ class History:
     def __init__(self, t: Tables, ledger: Ledger, regret: float):
         self.t, self.regret = t, regret
         self.certificates = float((ledger.promised - t.best.value).sum() + regret)
-        self._next_states: dict[Place, IntArray] = {}
-        self._exposures: dict[Place, FloatArray] = {}
+        self._ledger, self._counts = ledger, np.empty(ledger.waiting.shape, np.int64)
+        self._visits: dict[Place, IntArray] = {}  # the episodes in which a pair was visited
         for h in range(t.H):
-            order = np.argsort(ledger.pairs[:, h], kind="stable")
-            ends = np.bincount(ledger.pairs[:, h], minlength=t.S * t.A).cumsum()
-            for pair, visits in enumerate(np.split(order, ends[:-1])):
-                at = h, pair // t.A, pair % t.A
-                self._next_states[at] = ledger.next_states[visits, h]
-                self._exposures[at] = np.append(ledger.exposures[visits, h], ledger.waiting[at])
+            pairs = ledger.pairs[:, h].astype(np.min_scalar_type(t.S * t.A))  # These sort quickly.
+            counts = np.bincount(pairs, minlength=t.S * t.A)
+            self._counts[h], visited = counts.reshape(t.S, t.A), np.flatnonzero(counts)
+            groups = np.split(np.argsort(pairs, kind="stable"), counts[visited].cumsum()[:-1])
+            for pair, episodes in zip(visited.tolist(), groups, strict=True):
+                self._visits[h, *divmod(pair, t.A)] = episodes
+
+    def _blocks(self, at: Place, width: int = 1) -> Iterator[tuple[IntArray, IntArray]]:
+        """Yield a pair's visits, a block at a time: its count before each, and the episode."""
+        size = 1 + BLOCK // width
+        for start in range(0, len(self._visits[at]), size):
+            episodes = self._visits[at][start : start + size]
+            yield np.arange(start, start + len(episodes)), episodes
 
     def realised(self, cost: Cost) -> FloatArray:
         """Return (H, S, A): the cost at the count before each visit, summed over the visits."""
-        totals = [cost(at, np.arange(len(led))).sum() for at, led in self._next_states.items()]
-        return np.reshape(totals, self.t.mdp.rewards.shape)
+        totals = np.zeros(self._counts.shape)
+        for at in self._visits:
+            totals[at] = sum(cost(at, n).sum() for n, _ in self._blocks(at))
+        return totals
 
     def expected(self, cost: Cost) -> FloatArray:
         """Return (H, S, A): the cost in each episode times its occupancy, summed over episodes."""
-        totals = [(cost(at, np.arange(len(w))) * w).sum() for at, w in self._exposures.items()]
-        return np.reshape(totals, self.t.mdp.rewards.shape)
+        everywhere, exposures = tuple(np.indices(self._counts.shape)), self._ledger.exposures
+        totals = cost(everywhere, self._counts) * self._ledger.waiting
+        for at in self._visits:
+            totals[at] += sum(
+                (cost(at, n) * exposures[k, at[0]]).sum() for n, k in self._blocks(at)
+            )
+        return totals
 
     def event(self, event: Event) -> Row:
         """Test an event at every count that the run reached."""
@@ -82,12 +96,19 @@ class History:
 
     def _event_rows(self, event: Event) -> Iterator[Row]:
         t = self.t
-        for (h, s, a), led in self._next_states.items():
-            if h == t.H - 1 or len(led) == 0:
+        for h, s, a in self._visits:
+            if h == t.H - 1:
                 continue
             P = t.mdp.transitions[h, s, a]
-            support, n = np.flatnonzero(P), np.arange(1, len(led) + 1)
-            P_hat = (led[:, None] == support).cumsum(axis=0) / n[:, None]
-            sample = Sample(n, P_hat, P[support], t.best.V[h + 1, support], np.array(t.H - 1 - h))
+            support, so_far = np.flatnonzero(P), 0
             where = f"h = {h + 1}, state {s}, action {a}, n ="
-            yield row(event.name, *event.sides(sample), {where: n}, event=True)
+            for before, episodes in self._blocks((h, s, a), len(support)):
+                led, n = self._ledger.next_states[episodes, h], before + 1
+                moves = so_far + (led[:, None] == support).cumsum(axis=0)
+                V_star, remaining, so_far = (
+                    t.best.V[h + 1, support],
+                    np.array(t.H - 1 - h),
+                    moves[-1],
+                )
+                sample = Sample(n, moves / n[:, None], P[support], V_star, remaining)
+                yield row(event.name, *event.sides(sample), {where: n}, event=True)

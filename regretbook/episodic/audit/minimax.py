@@ -34,9 +34,9 @@ def variance_event(t: Tables) -> Event:
     return Event(VARIANCE, sides)
 
 
-def deviation(kernel: FloatArray, values: FloatArray) -> FloatArray:
+def deviation(t: Tables, kernel: FloatArray, values: FloatArray) -> FloatArray:
     """Return the standard deviation of the next stage's `values` under `kernel`, for each pair."""
-    following = values[..., 1:, None, None, :]
+    following = t.following(values)
     mean = (kernel * following).sum(axis=-1, keepdims=True)
     return np.sqrt((kernel * (following - mean) ** 2).sum(axis=-1))
 
@@ -49,10 +49,10 @@ def width(t: Tables, sigma: FloatArray, n: IntArray) -> FloatArray:
 
 def optimism_steps(t: Tables) -> Iterator[Row]:
     n, c = np.maximum(t.n, 1), np.arange(t.H)[::-1, None, None]
-    sigma, seen = deviation(t.mdp.transitions, t.best.V), deviation(t.P_hat, t.best.V)
+    sigma, seen = deviation(t, t.kernel, t.best.V), deviation(t, t.P_hat, t.best.V)
     root = np.sqrt(t.L / n)
     ideal = np.maximum(3 * seen * root, 9 * c * root**2)  # the bonus that V* would get
-    mean_excess = (t.P_hat * (t.V_hat - t.best.V)[:, 1:, None, None]).sum(axis=-1)
+    mean_excess = (t.P_hat * t.following(t.V_hat - t.best.V)).sum(axis=-1)
     for name, left, right in [
         ("the sample shows the variance", sigma, seen + 9 / 4 * c * root),
         ("the bonus covers V*", -t.error(t.best.V), ideal),
@@ -64,12 +64,12 @@ def optimism_steps(t: Tables) -> Iterator[Row]:
 
 def steps(t: Tables) -> Iterator[Row]:
     H, n, f = t.H, np.maximum(t.n, 1), t.V_hat - t.best.V
-    sigma, Pf, share = deviation(t.mdp.transitions, t.best.V), t.P(f), t.S * t.iota / n
+    sigma, Pf, share = deviation(t, t.kernel, t.best.V), t.P(f), t.S * t.iota / n
     borrowed = np.sqrt(H * np.maximum(Pf, 0)) + H * np.sqrt(2 * share / 3)
     passed_on = Pf / (2 * H)
     inner = (t.n > 0) & (np.arange(H) < H - 1)[:, None, None]
     for name, left, right in [
-        ("the plan's deviation", deviation(t.P_hat, t.V_hat), sigma + borrowed),
+        ("the plan's deviation", deviation(t, t.P_hat, t.V_hat), sigma + borrowed),
         ("bonus bound", t.b, 3 * sigma * np.sqrt(t.L / n) + passed_on + 7 / 2 * H**2 * share),
         ("transition bound", t.error(f), passed_on + 4 / 3 * H**2 * share),
     ]:
@@ -84,7 +84,7 @@ def steps(t: Tables) -> Iterator[Row]:
 
 def totals(run: History) -> Totals:
     t = run.t
-    sigma = deviation(t.mdp.transitions, t.best.V)
+    sigma = deviation(t, t.kernel, t.best.V)
     budget = 2 * t.H * t.best.value * t.K
 
     def regret_given(Y: float) -> float:

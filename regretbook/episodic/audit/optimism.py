@@ -36,3 +36,4 @@ def steps(t: Tables, events: tuple[str, ...] = (EVENT,)) -> Iterator[Row]:
 
 
 PROOF = Proof("optimism", lambda t: [event(t)], steps)
+FOR_ANY_BONUS = Proof("optimism", lambda t: [], lambda t: [event_for_any_bonus(t), *steps(t)])

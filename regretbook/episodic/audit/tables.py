@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arguments import FloatArray, IntArray
+from ...drawing import Rows
 from ...report import Row, row
 from ...solving import solve
 from ...tabular import one_hot
@@ -24,6 +25,9 @@ class Tables:
 
     Functions of a pair are (m, H, S, A). Values are (m, H + 1, S), with a last row of zeros.
     The policy is greedy with ties to the lowest action, unless a run's own `policy` is given.
+
+    Given the kernel's `successors`, the last axis of `moves`, `P_hat` and `kernel` runs over those
+    alone, which keeps a large sparse MDP small.
     """
 
     def __init__(
@@ -34,18 +38,22 @@ class Tables:
         moves: IntArray,
         policy: FloatArray | None = None,
         episodes: IntArray | None = None,
+        successors: Rows | None = None,
     ):
         self.mdp, self.agent, self.K, self.best = mdp, agent, K, solve(mdp)
         self.H, self.S, self.A = H, S, A = mdp.rewards.shape
         self.L = agent._log_term(H, S, A, K)
         self.iota = float(np.log(2 * K * H * S**2 * A / agent.delta))
         self.n, self.P_hat = moves.sum(axis=-1), empirical_kernel(moves)
+        every_state = np.broadcast_to(np.arange(S), (H, 1, 1, S))
+        self.kernel = mdp.transitions if successors is None else successors.chances
+        self.next_states = every_state if successors is None else successors.states
         self.labels = {"table": None} if episodes is None else {"episode": episodes}
 
         self.b, self.Q_hat = np.empty((2, *self.n.shape))
         self.V_hat = np.zeros((len(moves), H + 1, S))
         for h in reversed(range(H)):
-            following = self.V_hat[:, h + 1, None, None]
+            following = self.V_hat[:, h + 1, self.next_states[h]]
             mean = (self.P_hat[:, h] * following).sum(axis=-1)
             variance = (self.P_hat[:, h] * (following - mean[..., None]) ** 2).sum(axis=-1)
             self.b[:, h] = self._bonus(self.n[:, h], variance, H - 1 - h)
@@ -64,13 +72,17 @@ class Tables:
             b[seen] = [formula(Pair(count, spread, *rest)) for count, spread in pairs]
         return b
 
+    def following(self, values: FloatArray) -> FloatArray:
+        """Return the next stage's `values` at each pair's next states."""
+        return values[..., np.arange(1, self.H + 1)[:, None, None, None], self.next_states]
+
     def P(self, values: FloatArray) -> FloatArray:
         """Return the true mean of the next stage's `values`, for each pair."""
-        return np.einsum("hsat,...ht->...hsa", self.mdp.transitions, values[..., 1:, :])
+        return np.einsum("...t,...t", self.kernel, self.following(values))
 
     def error(self, values: FloatArray) -> FloatArray:
         """Return (P̂ − P) applied to the next stage's `values`."""
-        return np.einsum("...hsat,...ht->...hsa", self.P_hat, values[..., 1:, :]) - self.P(values)
+        return np.einsum("...t,...t", self.P_hat, self.following(values)) - self.P(values)
 
     def played(self, by_pair: ArrayLike) -> FloatArray:
         """Return (m, H, S): a function of pairs, at the action that the policy plays."""
@@ -80,9 +92,8 @@ class Tables:
         """Return the values U with U_h = by_pair + growth · P U_{h+1} along the policy."""
         here, U = self.played(by_pair), np.zeros(self.V_hat.shape)
         for h in reversed(range(self.H)):
-            onward = np.einsum(
-                "msa,sat,mt->ms", self.policy[:, h], self.mdp.transitions[h], U[:, h + 1]
-            )
+            following = U[:, h + 1, self.next_states[h]]
+            onward = (self.policy[:, h] * np.einsum("...t,...t", self.kernel[h], following)).sum(-1)
             U[:, h] = here[:, h] + growth * onward
         return U
 
