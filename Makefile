@@ -1,4 +1,6 @@
-PYTHON ?= $(shell command -v python3.11 || command -v python3)
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTHON ?= $(shell for p in python3.11 python3 python3.12 python3.13 python3.14; do \
+	$$p $(IS_RECENT) 2>/dev/null && break; p=python3; done; echo $$p)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
@@ -56,7 +58,11 @@ clean:
 	rm -rf _build
 	find regretbook -name '*.nb[ic]' -delete
 
+# A .venv that an old Python made, or that was left half made, is replaced.
 $(INSTALLED): requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) $(IS_RECENT) || { echo "The book needs Python 3.11 or later, and $(PYTHON) is not:" \
+		"install one, then run make PYTHON=/path/to/it" >&2; exit 1; }
+	@{ $(BIN)/python $(IS_RECENT) && $(BIN)/python -m pip --version; } >/dev/null 2>&1 \
+		|| $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@

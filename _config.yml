@@ -31,6 +31,7 @@ sphinx:
   extra_extensions: [sphinx-mathjax-offline]
   local_extensions:
     tools.extension: .
+  recursive_update: true  # Otherwise our theme options would replace Jupyter Book's.
   config:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true

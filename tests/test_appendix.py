@@ -1,14 +1,11 @@
 """What the build reads off the notebooks and the docstrings."""
 
-from types import SimpleNamespace
-
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 import regretbook as rb
 from regretbook import check
 from tools.catalogue import ROOT, cells_of, chapter_numbers, statements, text
-from tools.extension import offer_launchers
 from tools.markup import Markup
 from tools.reference import markdown, reference
 from tools.results import results
@@ -60,10 +57,3 @@ def test_the_reference_has_every_public_name():
     names = [*rb.__all__, *(f"check.{name}" for name in check.__all__)]
     assert [name for name in names if f"### {name}\n" not in page] == []
     assert markdown("V* and Q*, `a_b`") == r"V\* and Q\*, `a_b`"
-
-
-@pytest.mark.parametrize(("address", "buttons"), [("", 0), ("https://github.com/a/b", 2)])
-def test_the_repository_address_turns_on_the_launch_buttons(address, buttons):
-    options = {"repository_url": address, "launch_buttons": {}}
-    offer_launchers(None, SimpleNamespace(html_theme_options=options))
-    assert len(options["launch_buttons"]) == buttons

@@ -35,12 +35,14 @@ CELLS = [
 ]
 
 
-def build(root, cells):
+def build(root, cells, address=""):
     (root / "chapters").mkdir()
     for name in ("tools", "_static"):
         shutil.copytree(ROOT / name, root / name)
     for name in ("_config.yml", "chapters/references.bib"):
         shutil.copy(ROOT / name, root / name)
+    config = root / "_config.yml"
+    config.write_text(config.read_text().replace('url: ""', f'url: "{address}"'))
     (root / "_toc.yml").write_text(TOC)
     (root / "chapters/intro.md").write_text(
         "# Intro\n\nSee the [fact](one.ipynb#lem-x).\n\n```{bibliography}\n```\n"
@@ -94,6 +96,19 @@ def test_a_slider_needs_no_kernel_and_no_other_server(book):
     scripts = [script["src"] for script in one.select("script[src]")]
     assert any("sliders.js" in src for src in scripts)
     assert [src for src in scripts if "//" in src or "thebe" in src] == []
+
+
+def test_the_repository_s_address_turns_on_the_launch_buttons(book, tmp_path):
+    def launchers(root):
+        return {a["href"] for a in page(root, "one").select("a[href*=binder], a[href*=colab]")}
+
+    result = build(tmp_path, [*CELLS[:3], new_code_cell("1")], "https://github.com/owner/book")
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert launchers(book) == set()
+    assert launchers(tmp_path) == {
+        "https://mybinder.org/v2/gh/owner/book/main?urlpath=lab/tree/chapters/one.ipynb",
+        "https://colab.research.google.com/github/owner/book/blob/main/chapters/one.ipynb",
+    }
 
 
 def test_a_failing_cell_stops_the_build(tmp_path):
