@@ -6,7 +6,7 @@ exclude_patterns: [".*", "**/.*", _build, build, docs, tests]
 bibtex_bibfiles: [chapters/references.bib]
 
 execute:
-  execute_notebooks: force  # A cache would show stale results after a change to the package.
+  execute_notebooks: cache  # tools/execution.py fills it, and drops it when the package changes.
   timeout: 300
   stderr_output: error
 

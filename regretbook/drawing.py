@@ -1,4 +1,4 @@
-"""Random draws that the settings share: an MDP, a next state, the winner of a tie."""
+"""Random draws that the settings share: an MDP, a next state, a binomial, the winner of a tie."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arguments import FloatArray, IntArray, whole_number
-from .compiling import inlined
+from .compiling import inlined, separate
+
+FEW_COINS = 100  # Up to this many, `few_coins` is quicker than numpy's binomial.
 
 
 def random_tables(
@@ -61,3 +63,24 @@ def random_argmax(values: FloatArray, rng: np.random.Generator) -> int:
             if tied == 1 or rng.random() * tied < 1:
                 choice = i
     return choice
+
+
+@inlined
+def binomial(rng: np.random.Generator, n: int, mean: float) -> float:
+    return _many_coins(rng, n, mean) if n > FEW_COINS else few_coins(n, mean, rng.random())
+
+
+@inlined
+def few_coins(n: int, mean: float, u: float) -> float:
+    """Return the heads in n tosses, by finding the binomial term that the uniform `u` falls on."""
+    p = min(mean, 1 - mean)  # Count the rarer side.
+    k, term, odds = 0.0, (1 - p) ** n, p / (1 - p)
+    while u >= term and k < n:
+        u, k = u - term, k + 1
+        term *= odds * (n + 1 - k) / k
+    return k if p == mean else n - k
+
+
+@separate  # numba takes seconds to compile a sampler.
+def _many_coins(rng: np.random.Generator, n: int, mean: float) -> float:
+    return float(rng.binomial(n, mean))

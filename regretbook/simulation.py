@@ -86,7 +86,8 @@ def audit(problem: Any, agent: Any, steps: float, *, seed: int = 0) -> Report:
     """Evaluate both sides of each inequality in the agent's regret proof, on one run.
 
     The report's `failed` names the good events and the steps that did not hold, and `holds` says
-    that there are none.
+    that there are none. The run has the law of `trace`'s, and on an MDP it is the same run; but an
+    audit never leaps, so a bandit's differs from the start, and UCBVI's after episode 10⁶.
 
     >>> import regretbook as rb
     >>> rb.audit(rb.BernoulliBandit([0.9, 0.1]), rb.UCB(), 1000).holds

@@ -1,5 +1,6 @@
 """Build a two-page book with the real configuration, and read its HTML."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -47,11 +48,16 @@ def build(root, cells, address=""):
     (root / "chapters/intro.md").write_text(
         "# Intro\n\nSee the [fact](one.ipynb#lem-x).\n\n```{bibliography}\n```\n"
     )
+    return rebuild(root, cells)
+
+
+def rebuild(root, cells, *options):
     notebook = new_notebook(cells=cells)
     tidy(notebook)
     nbformat.write(notebook, root / "chapters/one.ipynb")
     command = [Path(sys.executable).with_name("jupyter-book"), "build", root, "--warningiserror"]
-    return subprocess.run(command, capture_output=True, text=True, cwd=root)
+    env = os.environ | {"PYTHONPATH": str(root)}
+    return subprocess.run([*command, *options], capture_output=True, text=True, cwd=root, env=env)
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +120,33 @@ def test_the_repository_s_address_turns_on_the_launch_buttons(book, tmp_path):
 def test_a_failing_cell_stops_the_build(tmp_path):
     result = build(tmp_path, [*CELLS[:3], new_code_cell("1 / 0")])
     assert result.returncode != 0 and "ZeroDivisionError" in result.stdout + result.stderr
+    assert rebuild(tmp_path, [*CELLS[:3], new_code_cell("1 / 0")]).returncode != 0
+
+
+def test_a_result_is_reused_only_while_it_is_valid(tmp_path):
+    package, log = tmp_path / "regretbook", tmp_path / "executions"
+    shutil.copytree(ROOT / "regretbook", package, ignore=shutil.ignore_patterns("__pycache__"))
+    (package / "answer.py").write_text("ANSWER = 6 * 7")
+    (tmp_path / "requirements.txt").write_text("numpy==1")
+    code = f"from regretbook.answer import ANSWER\nopen({str(log)!r}, 'a').write('x')\nANSWER"
+    cells = [*CELLS[:3], new_code_cell(code)]
+
+    def after(result):
+        assert result.returncode == 0, result.stdout + result.stderr
+        return len(log.read_text()), page(tmp_path, "one").select_one(".cell_output").text.strip()
+
+    assert after(build(tmp_path, cells)) == (1, "42")
+    cells.insert(3, new_markdown_cell("Some new prose."))
+    assert after(rebuild(tmp_path, cells)) == (1, "42")
+    assert "Some new prose." in page(tmp_path, "one").text
+    assert after(rebuild(tmp_path, cells, "--builder", "latex")) == (1, "42")
+    assert "42" in (tmp_path / "_build/latex/book.tex").read_text()
+    (package / "answer.py").write_text("ANSWER = 6 * 90")
+    assert after(rebuild(tmp_path, cells)) == (2, "540")
+    (tmp_path / "requirements.txt").write_text("numpy==2")
+    assert after(rebuild(tmp_path, cells)) == (3, "540")
+    cells[-1].source += " + 1"
+    assert after(rebuild(tmp_path, cells)) == (4, "541")
 
 
 def test_refreshing_twice_gives_the_same_bytes(book):

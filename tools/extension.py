@@ -1,7 +1,6 @@
 """The Sphinx extension that builds the site from plain notebooks."""
 
 import json
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,16 +12,10 @@ from sphinxcontrib.bibtex.plugin import register_plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
-from regretbook.show.sliders import STATIC
-
-from . import boxes, printing
-from .catalogue import pages
+from . import boxes, execution, printing
 from .markup import Markup
 from .reference import reference
 from .results import list_of_pitfalls, table_of_results
-
-# Names the pages to execute, separated by spaces; the others show their stored text.
-ONLY = "ONLY"
 
 logger = logging.getLogger(__name__)
 
@@ -51,14 +44,6 @@ def generate(root: Path, page: str, markdown: str, markup: Markup) -> str:
     if "<!-- reference -->" in markdown:
         markdown = markdown.replace("<!-- reference -->", reference())
     return markdown
-
-
-def skip_other_notebooks(app: Sphinx, config: Any) -> None:
-    if chosen := os.environ.get(ONLY, "").split():
-        paths = [f"{page}.ipynb" for page in pages(Path(app.srcdir))]
-        if unknown := set(chosen) - set(paths):
-            raise ValueError(f"{ONLY} names {min(unknown)}, which is not in _toc.yml")
-        config.nb_execution_excludepatterns = [path for path in paths if path not in chosen]
 
 
 def offer_launchers(app: Sphinx, config: Any) -> None:
@@ -91,12 +76,11 @@ def mend_roles(app: Sphinx, page: str, template: str, context: dict[str, Any], t
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    os.environ[STATIC] = "1"  # The notebooks' kernels inherit it.
     register_plugin("sphinxcontrib.bibtex.style.referencing", "round_brackets", RoundBrackets)
     boxes.register(app)
+    execution.register(app)
     printing.register(app)
     app.setup_extension("sphinx.ext.githubpages")
-    app.connect("config-inited", skip_other_notebooks)
     app.connect("config-inited", offer_launchers)
     app.connect("source-read", rewrite)
     app.connect("env-get-outdated", everything_is_outdated)

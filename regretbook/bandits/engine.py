@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arguments import FloatArray, IntArray
+from ..bridge import Bridge, hypergeometric
 from ..engine import Engine, engine_for
 from ..memory import require_room
 from ..report import Report
 from ..results import History
 from .agents import Agent
-from .bridge import Bridge
 from .leaps import Race
 from .loop import BERNOULLI, GAUSSIAN, STACK, START, Game, Log, loop_for
 from .problems import Bandit, ContextualBandit, GaussianBandit
@@ -110,16 +110,13 @@ class BanditRun:
         return self._regret(counts[:-1]), counts[-1].copy()
 
     def trace(self) -> Trace:
-        sums, policy, bridge = (
-            self.log.sums.copy(),
-            np.zeros(self.log.sums.shape),
-            Bridge(self.seed),
-        )
+        sums, policy = self.log.sums.copy(), np.zeros(self.log.sums.shape)
+        bridge = Bridge(self.seed, hypergeometric)
         for i, (x, a, made, length) in enumerate(self.log.leaps.tolist()):
             policy[i, x, a] = 1
             if made:
                 start = int(self.log.steps[i]) - made
-                sums[i, x, a] += bridge.successes(start, length, int(self.log.rewards[i]), made)
+                sums[i, x, a] += bridge.first(made, start, length, int(self.log.rewards[i]))
         counts = self._counts()[:-1]
         sums, policy = (table[:-1].reshape(counts.shape) for table in (sums, policy))
         return Trace(self.checkpoints, self._regret(counts), counts, sums, policy)

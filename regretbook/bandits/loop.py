@@ -10,14 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arguments import FloatArray, IntArray
-from ..compiling import hot, inlined, kept, separate
-from ..drawing import pick
+from ..compiling import hot, kept, separate
+from ..drawing import binomial, pick
 from ..formulas import REMEMBERED
 from .leaps import Lease, Race, next_leap
 from .rules import Index, Rule, largest
 
 BERNOULLI, GAUSSIAN, STACK = range(3)
-SHORT_LEAP = 100  # Up to this length, `few_coins` is quicker than numpy's binomial.
 
 # The round, the last arm's lease, and the next checkpoint. The lease is a bare tuple, since numba
 # would run Python to return a named one; see `interrupts`.
@@ -88,10 +87,8 @@ def _loop(choose: Any, index: Any, *, leaps: bool) -> Callable[..., Clock]:
             else:
                 a, pulls = largest(index, parameters, counts, sums, t, T), 1
 
-            if pulls > SHORT_LEAP:
-                reward = _binomial(rng, pulls, means[x, a])
-            elif pulls > 1:
-                reward = few_coins(pulls, means[x, a], rng.random())
+            if pulls > 1:
+                reward = binomial(rng, pulls, means[x, a])
             elif source == BERNOULLI:
                 reward = 1.0 if rng.random() < means[x, a] else 0.0
             elif source == GAUSSIAN:
@@ -115,23 +112,7 @@ def _loop(choose: Any, index: Any, *, leaps: bool) -> Callable[..., Clock]:
     return advance
 
 
-@inlined
-def few_coins(n: int, mean: float, u: float) -> float:
-    """Return the heads in n tosses, by finding the binomial term that the uniform `u` falls on."""
-    p = min(mean, 1 - mean)  # Count the rarer side.
-    k, term, odds = 0.0, (1 - p) ** n, p / (1 - p)
-    while u >= term and k < n:
-        u, k = u - term, k + 1
-        term *= odds * (n + 1 - k) / k
-    return k if p == mean else n - k
-
-
-@separate  # numba takes seconds to compile these two samplers.
-def _binomial(rng: np.random.Generator, pulls: int, mean: float) -> float:
-    return float(rng.binomial(pulls, mean))
-
-
-@separate
+@separate  # numba takes seconds to compile a sampler.
 def _normal(rng: np.random.Generator, mean: float, sigma: float) -> float:
     return mean + sigma * rng.standard_normal()
 

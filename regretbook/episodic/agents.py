@@ -40,6 +40,11 @@ class UCBVI:
 
     The rewards are known and lie in [0, 1]. An unvisited pair is valued at the cap.
 
+    With the default bonus, `simulate` and `trace` *leap* after episode 10⁶: they draw many episodes
+    at once whenever no outcome of them could change the policy. The law of a run is unchanged, and
+    10¹² episodes can take a second. Tied best actions, and tiny gaps, hardly leap. `audit` plays
+    every episode, so after episode 10⁶ its run is not the one that `trace` shows for that seed.
+
     Args:
         delta: the δ in L = ln(2KHSA/δ).
         bonus: a function of a pair, which has the fields `n`, `variance`, `remaining`, `H`, `S`,

@@ -14,26 +14,29 @@ from ..engine import Engine, engine_for
 from ..formulas import may_read
 from ..memory import require_memory, require_room
 from ..report import Report
-from ..results import History, Runs
+from ..results import History
 from ..simulation import default_checkpoints
 from ..solving import solve
 from ..tabular import one_hot, require_unit_rewards
-from ..workers import Job
 from . import (
+    leaps,
     planner,
     planning,  # noqa: F401 (registers solve)
 )
 from .agents import UCBVI, Pair, hoeffding_bonus
-from .loop import Ledger, Log, World, layout, loop_for
+from .inside_leaps import record_inside
+from .loop import Clock, Ledger, Log, World, loop
 from .mdp import EpisodicMDP
 from .planner import Learner, Settings
 
 ENTRIES_PER_SLICE = 2_000_000
 LARGEST_LEDGER = 30_000_000  # visits; an audit keeps them all
 LARGEST_SAMPLE = 2**30  # bytes; past this an audit samples fewer episodes
-# Tailoring the loop to one MDP takes about three seconds. It repays them on a small MDP, in a job
-# of ten seconds or so. An episode costs about as much as its table's entries and 300 more.
-TAILORED_PAIRS, TAILORED_WORK, OVERHEAD = 64, 10**10, 300
+
+FIRST_LEAP = 10**6  # episodes
+# A look, which is a plan, a test and a leap, costs as much as a few episodes. If a batch of looks
+# does not repay that, the plain loop takes over for a while: twice as long each time.
+LOOKS, EPISODES_TO_A_LOOK = 500, 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,6 +94,7 @@ class EpisodicEngine(Engine):
             reads_variance=may_read(bonus, "variance"),
             is_dense=bool((rows.lengths == S).all()),
         )
+        self.can_leap = bonus is hoeffding_bonus
         if self.formula is not None:
             bonus = self.formula.compiled or self.formula.plain
         # Only a pointer to a compiled bonus goes to the loop, so the engine must keep it alive.
@@ -104,18 +108,10 @@ class EpisodicEngine(Engine):
         *,
         traced: bool,
         audited: bool = False,
-        tailored: bool = False,
     ) -> "EpisodicRun":
         m = traced * len(checkpoints)
         require_room("a trace", m * self.successors.size, "use fewer checkpoints", m * self.traced)
-        return EpisodicRun(
-            self, seed, checkpoints, traced=traced, audited=audited, tailored=tailored
-        )
-
-    def results(self, job: Job) -> Runs:
-        work = job.runs * job.steps * (self.successors.size + OVERHEAD)
-        tailored = self.rewards.shape[1] <= TAILORED_PAIRS and work >= TAILORED_WORK
-        return Runs(job.checkpoints, *job.play(self, tailored=tailored))
+        return EpisodicRun(self, seed, checkpoints, traced=traced, audited=audited)
 
     def audit(self, seed: np.random.SeedSequence) -> Report:
         from .audit import audit_run, working_memory
@@ -144,7 +140,6 @@ class EpisodicRun:
         *,
         traced: bool,
         audited: bool,
-        tailored: bool,
     ):
         self.engine, self.seed = engine, seed
         (H, S, A), width = engine.mdp.rewards.shape, engine.successors.shape[1]
@@ -171,16 +166,51 @@ class EpisodicRun:
         self.ledger = Ledger(*visits, np.zeros((H, S, A)), np.zeros(K))
         arrival = np.tile(engine.world.start, (H, 1))
         self.tables = engine.world, engine.settings, self.learner, arrival
-        loop = loop_for(layout(*self.tables) if tailored else None)
-        self.advance = loop if engine.callback else getattr(loop, "py_func", loop)
+        self.first_leap = FIRST_LEAP if engine.can_leap and not audited else math.inf
+        self.is_traced, self.rng = traced, np.random.default_rng(seed)
+        self.clock: Clock = 0, 0, 0, 0.0, 0.0
 
     def __iter__(self) -> Iterator[int]:
-        engine, rng = self.engine, np.random.default_rng(self.seed)
-        clock, episodes = (0, 0, 0, 0.0, 0.0), 1 + ENTRIES_PER_SLICE // self.learner.seen.size
-        while clock[0] <= engine.settings.K:
-            records = self.log, self.ledger
-            clock = self.advance(engine.bonus, *self.tables, *records, rng, clock, episodes)
-            yield min(clock[0], engine.settings.K)
+        K, rest = self.engine.settings.K, LOOKS
+        yield from self._play(self.first_leap)
+        if self.clock[0] < K:
+            (H, S), width = self.learner.policy.shape, self.learner.seen.shape[1]
+            visits, moves = np.zeros((H + 1, S), np.int64), np.zeros((H, S, width), np.int64)
+            leap, hope = (
+                leaps.Leap(np.zeros(visits.shape), np.zeros(visits.shape), visits, moves),
+                1,
+            )
+            aside = np.random.SeedSequence(self.seed.entropy, spawn_key=(*self.seed.spawn_key, 1))
+            last_rng = np.random.default_rng(aside) if self.is_traced else None
+        while (before := self.clock[0]) < K:
+            hope = self._leap(leap, last_rng, hope)
+            yield self.clock[0]
+            if self.clock[0] - before >= LOOKS * EPISODES_TO_A_LOOK:
+                rest = LOOKS
+            else:
+                rest *= 2
+                yield from self._play(self.clock[0] + rest)
+        yield from self._play(math.inf)
+
+    def _play(self, until: float) -> Iterator[int]:
+        """Play one episode at a time. After the last, the loop plans once more, for the log."""
+        engine, K, afresh = self.engine, self.engine.settings.K, True
+        advance = loop() if engine.callback else getattr(loop(), "py_func", loop())
+        while (left := min(until, K + 1) - self.clock[0]) > 0:
+            episodes = int(min(left, 1 + ENTRIES_PER_SLICE // self.learner.seen.size))
+            records = self.log, self.ledger, self.rng
+            self.clock = advance(engine.bonus, *self.tables, *records, self.clock, episodes, afresh)
+            afresh = False
+            yield min(self.clock[0], K)
+
+    def _leap(self, leap: leaps.Leap, last_rng: np.random.Generator | None, hope: int) -> int:
+        looks, settings = LOOKS, self.engine.settings
+        while looks > 0 and self.clock[0] < settings.K:
+            first, room = self.clock[1], (self.log, leap, self.rng, last_rng)
+            self.clock, looks, hope = leaps.loop()(*self.tables, *room, self.clock, looks, hope)
+            if self.is_traced and (marks := range(first, self.clock[1])):
+                record_inside(leap, self.clock[0], marks, self.seed, *self.tables, self.log)
+        return hope
 
     def outcome(self) -> tuple[FloatArray, IntArray]:
         counts = self.learner.counts.astype(np.int64)

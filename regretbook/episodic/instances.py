@@ -27,6 +27,17 @@ def two_state(H: int, rates: tuple[float, float] = (0.2, 0.8)) -> EpisodicMDP:
     return EpisodicMDP(P, r)
 
 
+def ladder(H: int) -> EpisodicMDP:
+    """`two_state` with a clear gap at every state and stage, so that UCB-VI can leap.
+
+    State 1 pays 0.7, and at the last stage action 0 pays 0.3 more.
+    """
+    P, r = blank(H, 2)
+    P[:], r[:, 1] = [[0.8, 0.2], [0.2, 0.8]], 0.7
+    r[-1, :, 0] += 0.3
+    return EpisodicMDP(P, r)
+
+
 def fan(m: int) -> EpisodicMDP:
     """Two stages. Action 0 pays 1/4 and stays; action 1 scatters over m states that pay nothing."""
     P, r = blank(2, whole_number("m", m) + 1)

@@ -10,6 +10,10 @@ from ..compiling import inlined, kept
 from ..drawing import Rows, pick
 from .planner import Callback, Learner, Settings, break_ties_at_random, plan
 
+# The episodes played, and the next checkpoint; the episode at which the current policy began, the
+# regret before that, and the regret of each episode since.
+Clock = tuple[int, int, int, float, float]
+
 
 class World(NamedTuple):
     kernel: Rows  # (H, pairs, j)
@@ -61,22 +65,8 @@ def regret_of_policy(world: World, policy: IntArray, arrival: FloatArray, change
     return regret
 
 
-@inlined
-def layout(world: World, settings: Settings, learner: Learner, arrival: FloatArray) -> Any:
-    """Return the sizes and switches that a tailored loop takes for constants."""
-    r, n, b, successors, seen, Q, V, policy, _ = learner
-    truth = world.kernel.states.shape, world.kernel.chances.shape, world.gaps.shape, arrival.shape
-    tables = r.shape, n.shape, b.shape, successors.shape, seen.shape, Q.shape, V.shape, policy.shape
-    return truth, tables, settings.is_dense, settings.reads_variance
-
-
 @cache
-def loop_for(tailored_to: Any) -> Any:
-    """Return the loop for one `layout` or, given None, for all. The two play the same runs.
-
-    The compiler unrolls the short loops whose lengths it knows, which nearly doubles their speed.
-    """
-
+def loop() -> Any:
     def advance(
         bonus: Callback,
         world: World,
@@ -86,18 +76,18 @@ def loop_for(tailored_to: Any) -> Any:
         log: Log,
         ledger: Ledger,
         rng: np.random.Generator,
-        clock: tuple[int, int, int, float, float],
+        clock: Clock,
         episodes: int,
-    ) -> tuple[int, int, int, float, float]:
-        """Play at most `episodes` more. The policy, which costs `cost`, began after `since`."""
+        afresh: bool,
+    ) -> Clock:
+        """Play at most `episodes` more. Plan `afresh` unless this loop played the last one."""
         k, mark, since, earlier, cost = clock
-        if tailored_to is not None and layout(world, settings, learner, arrival) != tailored_to:
-            raise AssertionError  # Past this line, the compiler knows the layout.
         (successors, chances, lengths), start, gaps = world
         counts, seen, policy, path = learner.counts, learner.seen, learner.policy, learner.path
         (H, S, A), audited = gaps.shape, len(ledger.promised) > 0
         for _ in range(episodes):
-            changed = plan(bonus, settings, learner, k == 0)
+            changed = plan(bonus, settings, learner, afresh)
+            afresh = False
             if settings.random_ties:
                 break_ties_at_random(learner, rng)
                 changed = 0
@@ -105,7 +95,7 @@ def loop_for(tailored_to: Any) -> Any:
                 earlier, since = earlier + (k - since) * cost, k
                 cost = regret_of_policy(world, policy, arrival, changed)
             if mark < len(log.steps) and log.steps[mark] == k:
-                _record(log, mark, learner, earlier + (k - since) * cost)
+                record(log, mark, learner, earlier + (k - since) * cost)
                 mark += 1
             if k == settings.K:
                 return k + 1, mark, since, earlier, cost
@@ -126,11 +116,11 @@ def loop_for(tailored_to: Any) -> Any:
             k += 1
         return k, mark, since, earlier, cost
 
-    return kept(advance, tailored_to)
+    return kept(advance)
 
 
 @inlined
-def _record(log: Log, mark: int, learner: Learner, regret: float) -> None:
+def record(log: Log, mark: int, learner: Learner, regret: float) -> None:
     log.regret[mark] = regret
     if len(log.Q) > 0:
         _, H, S, A, width = log.seen.shape

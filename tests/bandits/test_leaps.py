@@ -11,11 +11,11 @@ from scipy import stats
 
 import regretbook as rb
 from regretbook.bandits.agents import greedy_index, klucb_index, ucb1_index
-from regretbook.bandits.bridge import hypergeometric
 from regretbook.bandits.leaps import Lease, Race, allowance, new_lease, next_leap
-from regretbook.bandits.loop import SHORT_LEAP, few_coins
 from regretbook.bandits.rules import Arm
 from regretbook.bandits.stack import draw_stack, play_stack
+from regretbook.bridge import hypergeometric
+from regretbook.drawing import FEW_COINS, few_coins
 
 SURPRISE = 1e-4  # A p-value below this fails.
 PLAIN_UCB1 = rb.IndexPolicy(lambda arm: arm.mean + sqrt(2 * log(arm.t) / arm.n))
@@ -91,7 +91,7 @@ def test_every_pull_of_every_leap_would_have_been_chosen(index, means, start):
     assert leaps > 20
 
 
-@given(n=st.integers(2, SHORT_LEAP), mean=st.floats(0, 1))
+@given(n=st.integers(2, FEW_COINS), mean=st.floats(0, 1))
 def test_few_coins_splits_the_unit_interval_as_the_binomial_law_does(n, mean):
     grid = (np.arange(500) + 0.5) / 500
     heads = np.array([few_coins(n, mean, u) for u in grid])

@@ -11,7 +11,6 @@ from scipy import stats
 
 import regretbook as rb
 from regretbook.compiling import jit
-from regretbook.episodic import engine as episodic
 from regretbook.episodic.audit import Tables, synthetic_moves
 from regretbook.episodic.engine import EpisodicEngine
 from regretbook.episodic.instances import lock, random_mdp, two_state
@@ -176,24 +175,8 @@ def test_a_run_depends_on_its_seed_and_number_alone():
     assert not np.array_equal(*part.counts)
 
 
-@pytest.mark.parametrize(
-    ("mdp", "agent"),
-    [(random_mdp(3, 4, 3), rb.UCBVI()), (lock([1, 0], 2), rb.BernsteinUCBVI(ties="random"))],
-    ids=["dense", "sparse"],
-)
-def test_a_long_job_gets_a_tailored_loop_and_the_same_runs(mdp, agent, monkeypatch):
-    layouts, loop_for = [], episodic.loop_for
-    monkeypatch.setattr(episodic, "loop_for", lambda key: layouts.append(key) or loop_for(key))
-    general = rb.simulate(mdp, agent, 20_000)
-    monkeypatch.setattr(episodic, "TAILORED_WORK", 1)
-    tailored = rb.simulate(mdp, agent, 20_000)
-    assert [key is None for key in layouts] == [True, False]
-    np.testing.assert_array_equal(tailored.regret, general.regret)
-    np.testing.assert_array_equal(tailored.counts, general.counts)
-
-
 def test_memory_does_not_grow_with_the_episodes():
-    rb.simulate(two_state(2), rb.UCBVI(), 1)
+    rb.simulate(two_state(2), rb.UCBVI(), 10**6 + 1)
     K = 4 * 10**6
     tracemalloc.start()
     rb.simulate(two_state(2), rb.UCBVI(), K)
