@@ -19,7 +19,7 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import overload
 
-LARGEST_INT, LARGEST_EXACT = 2.0**62, 2.0**53
+LARGEST_EXACT = 2.0**53  # Some versions of numba work out an integer's power in floats.
 GROWING = operator.add, operator.sub, operator.mul, operator.pow, operator.lshift
 # These care only for a number's leading digits; and these do if what uses their result does.
 ROUNDING = operator.truediv, float, math.sqrt, math.log, math.exp, np.sqrt, np.log, np.exp
@@ -41,7 +41,7 @@ def _guarded(op: Any, *, in_floats: bool = False) -> Callable[[Any, Any], Any]:
 
     def on_ints(a: Any, b: Any) -> Any:
         size = estimate(1.0 * a, 2.0 ** (1.0 * b) if is_shift else 1.0 * b)
-        if not abs(size) < LARGEST_INT or (is_power or is_shift) and b < 0:
+        if not abs(size) < LARGEST_EXACT or (is_power or is_shift) and b < 0:
             raise OverflowError
         return op(a, b)
 
@@ -80,7 +80,7 @@ def _choose(result: Any, argument: Any) -> Any:
         return result
 
     def in_range(result: Any, argument: Any) -> Any:
-        if not abs(argument) < LARGEST_INT:
+        if not abs(argument) < LARGEST_EXACT:
             raise OverflowError
         return result
 

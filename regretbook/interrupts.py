@@ -52,6 +52,8 @@ def on_helper_thread(
     def attempt() -> None:
         try:
             outcome.set_result(work())
+        except Abandoned:
+            pass  # If kept, its frames would be finalised on the main thread, swallowing a Ctrl-C.
         except BaseException as error:
             outcome.set_exception(error)
 

@@ -23,7 +23,6 @@ from .terms import (
     opened,
     shape,
     sign_of,
-    subterms,
     summed,
 )
 
@@ -241,11 +240,16 @@ SPECIAL: dict[Any, Callable[[Term], Term]] = {
 }
 
 
+_SLOPES = SPECIAL | {sympy.Abs: lambda x: _abs(x) / x}
+
+
 def differentiate(term: Term, x: Variable) -> Term:
-    """Return the derivative of a term that is smooth in `x`."""
+    """Return the derivative of a term that is smooth in `x`. sympy takes each node for constant."""
     result = term.diff(x)
-    for node in subterms(term):
-        if shape(node)[0] in SPECIAL and x in free(node):
+    for node in term.atoms(Node):
+        if x in free(node):
+            if node.head not in _SLOPES:
+                raise Undecided(f"cannot differentiate {node.head.__name__} in {x.declared}")
             inner = node.parts[0]
-            result += term.diff(node) * SPECIAL[node.head](inner) * differentiate(inner, x)
+            result += term.diff(node) * _SLOPES[node.head](inner) * differentiate(inner, x)
     return substitute(result, {})

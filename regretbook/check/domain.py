@@ -65,7 +65,10 @@ def legal(
     if not parts:
         return at.get(term, term)
     smooth = free(term) & smooth_in
-    if smooth and head in (*KINKED, *BINDERS, sympy.factorial):
+    is_clear_of_0 = (
+        head is sympy.Abs and smooth and context.proves(Ne, legal(parts[0], context, at), 0)
+    )
+    if smooth and head in (*KINKED, *BINDERS, sympy.factorial) and not is_clear_of_0:
         x = min(variable.declared.name for variable in smooth)
         raise Undecided(f"cannot differentiate {shown(term)} in {x}: take cases")
     if head is sympy.Piecewise:

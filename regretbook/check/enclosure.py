@@ -13,7 +13,7 @@ from typing import Any
 import sympy
 from mpmath import libmp
 
-from .terms import INFINITIES, Declared, Node, Term, Variable, shape
+from .terms import BINDERS, INFINITIES, Declared, Node, Term, Variable, has, shape
 
 Interval = tuple[Fraction, Fraction]
 Point = Mapping[Variable, Fraction]
@@ -23,7 +23,7 @@ Estimate = Callable[[Node, Box], Interval]  # of a derivative, an integral or a 
 BITS = 200
 TRUSTED_BITS = 170
 LARGEST_EXPONENT = 2000
-LONGEST_SUM = 500
+LONGEST_SUM, LONGEST_OUTER_SUM = 500, 10
 LONGEST_NUMBER = 100_000  # bits
 LONGEST_EXACT = 4000  # bits in a denominator, before a computed number is rounded
 
@@ -90,7 +90,8 @@ def enclose(term: Term, point: Box, estimate: Estimate = _no_estimate) -> Interv
         raise Undefined
     if head is sympy.Sum and not set(parts[2:]) & set(INFINITIES):
         first, last = (whole(enclose(end, point, estimate)) for end in parts[2:])
-        if not -1 <= last - first <= LONGEST_SUM:
+        longest = LONGEST_OUTER_SUM if has(parts[0], *BINDERS) else LONGEST_SUM
+        if not -1 <= last - first <= longest:
             raise Inconclusive if last > first else Undefined
         places = ({**point, parts[1]: Fraction(j)} for j in range(first, last + 1))
         return add(*(enclose(parts[0], place, estimate) for place in places))

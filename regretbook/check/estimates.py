@@ -10,7 +10,7 @@ from fractions import Fraction
 import sympy
 
 from .enclosure import Box, Inconclusive, Interval, add, enclose, whole
-from .terms import INFINITIES, KINKED, Node, has
+from .terms import BINDERS, INFINITIES, KINKED, Node, has
 
 STEP = Fraction(1, 2**30)
 TOLERANCE = 1e-7
@@ -29,6 +29,8 @@ def estimate(node: Node, point: Box) -> Interval:
     if node.head is sympy.Derivative:
         low, high = enclose(variable, point)
         return _slope(lambda h: f((low + h, high + h)))
+    if has(body, *BINDERS):  # That would take too long.
+        raise Inconclusive
     first, last = (None if end in INFINITIES else enclose(end, point, estimate) for end in ends)
     if node.head is sympy.Integral:
         if has(body, *KINKED):  # The nodes could step over a narrow case.

@@ -25,6 +25,7 @@ from .terms import (
     Term,
     Variable,
     declaration,
+    free,
     fresh,
     shape,
     sign_of,
@@ -123,7 +124,7 @@ def variable_for(symbol: Symbol) -> Variable:
     return Variable(symbol)
 
 
-def parse(expr: Basic, scope: Mapping[Symbol, Variable] = {}, also: tuple[Any, ...] = ()) -> Term:
+def parse(expr: Basic, scope: Mapping[Symbol, Term] = {}, also: tuple[Any, ...] = ()) -> Term:
     """Return `expr` as nodes, rewriting nothing. It may `also` use some further functions."""
 
     def each(*parts: Basic) -> list[Term]:
@@ -133,31 +134,48 @@ def parse(expr: Basic, scope: Mapping[Symbol, Variable] = {}, also: tuple[Any, .
     if isinstance(expr, Node | Variable) or expr.is_Rational or expr in (sympy.E, sympy.pi):
         return expr
     if expr.is_Symbol:
-        return scope.get(expr) or variable_for(expr)
+        return scope[expr] if expr in scope else variable_for(expr)
     if expr in (sympy.true, sympy.false):
         return TRUE if expr else FALSE
     if not expr.args:
         raise Undecided(f"{expr} is not a real number")
     if isinstance(expr, Named):
-        return parse(_unfolded(expr, scope), scope, also)
+        return _call(expr, scope)
     if head in BINDERS:
         return _binder(head, expr.function, expr.limits, scope)
     if head is sympy.Piecewise:
-        return Node(head, *each(*(part for branch in expr.args for part in branch.args)))
+        parts = each(*(part for branch in expr.args for part in branch.args))
+        return Node(head, *(_condition(part) if i % 2 else part for i, part in enumerate(parts)))
     if head is sympy.Derivative:
-        result = parse(expr.expr, scope)
-        for symbol, times in expr.variable_count:
-            if not (symbol.is_Symbol and (count := times.doit()).is_Integer):
-                raise Undecided("differentiate in a symbol, a fixed number of times")
-            for _ in range(count):
-                result = Node(head, result, *each(symbol))
-        return result
+        return _derivative(expr, scope)
     if head is sympy.log and len(expr.args) == 2:
         top, bottom = (Node(sympy.log, part) for part in each(*expr.args))
         return Node(sympy.Mul, top, Node(sympy.Pow, bottom, -1))
     if head not in (*UNDERSTOOD, *also):
         raise Undecided(f"the checker has no facts about {head.__name__}")
-    return Node(head, *each(*_operands(expr)))
+    parts = each(*_operands(expr))
+    return Node(head, *(map(_condition, parts) if head in CONNECTIVES else parts))
+
+
+def _condition(term: Term) -> Term:
+    if shape(term)[0] not in (*COMPARISONS, *CONNECTIVES):
+        raise TypeError(f"expected a condition such as x > 0, got {to_sympy(term)}")
+    return term
+
+
+def _derivative(expr: sympy.Derivative, scope: Mapping[Symbol, Term]) -> Term:
+    result = parse(expr.expr, scope)
+    for symbol, times in expr.variable_count:
+        x = parse(symbol, scope)
+        if not (isinstance(x, Variable) and (count := times.doit()).is_Integer):
+            raise Undecided("differentiate in a symbol, a fixed number of times")
+        if any(x in free(parse(other, scope)) for other in expr.expr.free_symbols - {symbol}):
+            raise Undecided(
+                f"a named function differentiates in {x.declared}, and is given it a second time"
+            )
+        for _ in range(count):
+            result = Node(sympy.Derivative, result, x)
+    return result
 
 
 def _operands(expr: Basic) -> list[Basic]:
@@ -174,19 +192,21 @@ def _operands(expr: Basic) -> list[Basic]:
     return found
 
 
-def _unfolded(call: Named, scope: Mapping[Symbol, Variable]) -> Basic:
-    """If f(1) means i, then a reader of Σ_i f(1) cannot tell whether it varies."""
-    definition = call.unfold()
+def _call(call: Named, scope: Mapping[Symbol, Term]) -> Term:
+    """Unfold on stand-ins, so that no sum or integral in the definition captures an argument."""
+    stand_ins = [sympy.Dummy(real=True) if arg.free_symbols else arg for arg in call.args]
+    values = {s: parse(arg, scope) for s, arg in zip(stand_ins, call.args, strict=True)}
+    definition = type(call)(*stand_ins).unfold()
     for symbol in symbols_of([definition]):
-        if symbol in scope and symbol not in call.free_symbols:
+        if symbol in scope:  # If f(1) means i, a reader of Σ_i f(1) cannot tell whether it varies.
             raise Undecided(
                 f"{type(call).__name__} uses {symbol}, which the sum or integral around it runs "
                 f"over: pass {symbol} as an argument, or name the index differently"
             )
-    return definition
+    return parse(definition, {**scope, **values})
 
 
-def _binder(head: Any, body: Basic, limits: Any, scope: Mapping[Symbol, Variable]) -> Term:
+def _binder(head: Any, body: Basic, limits: Any, scope: Mapping[Symbol, Term]) -> Term:
     """sympy lists the limits of nested sums together, the outermost last."""
     if not limits:
         return parse(body, scope)
@@ -203,7 +223,7 @@ def _binder(head: Any, body: Basic, limits: Any, scope: Mapping[Symbol, Variable
     return Node(head, inner, index, first, last)
 
 
-def _limit(end: Basic, scope: Mapping[Symbol, Variable]) -> Term:
+def _limit(end: Basic, scope: Mapping[Symbol, Term]) -> Term:
     if end.is_Mul and end.args == (-1, sympy.oo):
         return -sympy.oo
     return end if end in INFINITIES else parse(end, scope)

@@ -58,7 +58,7 @@ class Limits:
         """Write `term` as an order, plus a constant, plus o(1)."""
         order: Order = {}
         constant, rest = sympy.S.Zero, sympy.S.Zero
-        for summand in _summands(term):
+        for summand in summands(term):
             fixed, moving = sympy.sift(
                 sympy.Mul.make_args(summand), lambda f: self.t not in free(f), binary=True
             )
@@ -113,18 +113,18 @@ class Limits:
         return Leading(sign * AT_INFINITY[head], {})
 
 
-def _summands(term: Term) -> tuple[Term, ...]:
+def summands(term: Term) -> tuple[Term, ...]:
     """Multiply out sums, but leave denominators and the insides of functions alone."""
     head, parts = shape(term)
     if head is sympy.Pow and parts[1].is_Integer and 1 < parts[1] <= 8:
         head, parts = sympy.Mul, parts[:1] * parts[1]
     if head is sympy.Add:
-        return tuple(each for part in parts for each in _summands(part))
+        return tuple(each for part in parts for each in summands(part))
     if head is not sympy.Mul:
         return (term,)
     products = [sympy.S.One]
     for part in parts:
-        products = [a * b for a in products for b in _summands(part)]
+        products = [a * b for a in products for b in summands(part)]
     return sympy.Add.make_args(substitute(sympy.Add(*products), {}))
 
 

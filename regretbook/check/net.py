@@ -1,7 +1,7 @@
 """Evaluate a claim as it was written, as a second opinion on every verdict.
 
-The net uses none of the algebra, the closed forms or Z3, so a fault in those would have to be
-invisible at every point that it tries. It can stop a verdict. It cannot prove.
+Its values owe nothing to the algebra, the closed forms or Z3, so a fault in those would have to be
+invisible at every point that it tries. It can stop a verdict, but cannot prove.
 """
 
 import math
@@ -34,6 +34,8 @@ class Net:
 
     def test(self) -> None:
         """Raise if the claim is false or undefined at one of the points."""
+        if self._breaks_a_hypothesis(self._completed(self.context.witness)):
+            raise Undecided("the checker could not confirm that the hypotheses can hold")
         for point in self._points():
             if (failure := self._failure(point, rigorous=True)) is not None:
                 raise Refuted(f"{shown(self.claim)} is {failure}", as_sympy(point))
@@ -44,11 +46,16 @@ class Net:
     def confirm(self, error: Refuted) -> None:
         """Raise if the claim is true at the counterexample, or the hypotheses are not."""
         values = {Variable(s): Fraction(v.p, v.q) for s, v in error.counterexample.items()}
+        point = self._completed(values)
         with suppress(Inconclusive):
-            box = self._box(self._completed(values))
-            met = [holds(hypothesis, box, estimate) for hypothesis in self.hypotheses]
-            if False in met or holds(self.claim, box):
+            if self._breaks_a_hypothesis(point) or holds(self.claim, self._box(point), estimate):
                 raise Undecided(f"the checker could not confirm that {error}")
+
+    def _breaks_a_hypothesis(self, point: Point) -> bool:
+        with suppress(Inconclusive):
+            box = self._box(point)
+            return any(holds(hypothesis, box, estimate) is False for hypothesis in self.hypotheses)
+        return False
 
     def _has_calculus(self) -> bool:
         endless = sympy.core.numbers.Infinity, sympy.core.numbers.NegativeInfinity

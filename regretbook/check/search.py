@@ -19,6 +19,8 @@ from .translation import Translation, Untranslatable, value_in
 
 # Z3's own count of its work, not seconds: a slow machine reaches the same verdict.
 RESOURCE_LIMIT = 400_000
+# The count misses some kinds of work. A solver that is lost in one gives way to the next.
+STALL_SECONDS = 10
 REFINEMENTS = 12
 SAMPLES = 300
 ROUND_NUMBERS = [
@@ -185,6 +187,7 @@ def _solve(
     for tactic in tactics:
         solver = tactic.solver()
         solver.set("rlimit", RESOURCE_LIMIT)
+        solver.set("timeout", 1000 * STALL_SECONDS)
         solver.set("ctrl_c", False)  # Z3 would take the signal for itself.
         solver.add(facts)
         with clock.solving(context):

@@ -5,12 +5,13 @@ from contextlib import suppress
 
 import sympy
 from sympy import Eq, Ge, Le, Lt
+from sympy.concrete.gosper import gosper_term
 
 from .algebra import build, differentiate, is_whole, power, substitute, total
 from .context import Context
 from .errors import NotProved, Undecided
 from .guesses import Legal, guesses
-from .limits import Limits
+from .limits import Limits, summands
 from .terms import Node, Term, Variable, free, fresh, opened, shape, subterms, summed
 
 
@@ -24,12 +25,18 @@ def series(f: Term, k: Variable, first: Term, last: Term, context: Context, lega
         middle = sympy.S.NegativeOne if last is sympy.oo else last
         lower = series(substitute(f, {k: -k}), k, -middle, sympy.oo, context, legal)
         return lower + series(f, k, middle + 1, last, context, legal) if middle != last else lower
-    with suppress(NotInTable):
-        return sympy.Add(*(_from_table(part, k, first, context) for part in sympy.Add.make_args(f)))
+    within, known, rest = context.assuming(Node(Le, first, k)), sympy.S.Zero, sympy.S.Zero
+    for part in _partial_fractions(f, k, within, legal):
+        try:
+            known += _from_table(part, k, first, context)
+        except NotInTable:
+            rest += part
     t = fresh(k, positive=True)
-    for G in _antidifferences(f, k, context.assuming(Node(Le, first, k)), legal):
+    for G in _antidifferences(rest, k, within, legal):
         with suppress(NotProved):
-            return Limits(t, context).of(substitute(G, {k: t})) - legal(G, context, {k: first})
+            return (
+                known + Limits(t, context).of(substitute(G, {k: t})) - legal(G, context, {k: first})
+            )
     raise Undecided("under these hypotheses, no rule shows that it converges")
 
 
@@ -55,18 +62,42 @@ def with_sums_closed(term: Term, context: Context, legal: Legal) -> Term:
                 with_sums_closed(legal(summed(f, k, sympy.S.One, last), context), context, legal)
                 + ends
             )
-    for summand in sympy.Add.make_args(sympy.expand_mul(f, deep=False)):
+    try:
+        for summand in summands(f):
+            c, moving = _split(summand, k)
+            rest = total(sympy.Mul(*moving), k, first, last) if moving else last - first + 1
+            result += legal(c, context) * legal(rest, context)
+    except NotProved:  # If the sum is empty, a constant factor may have no value.
+        return term
+    return result
+
+
+def _partial_fractions(f: Term, k: Variable, within: Context, legal: Legal) -> list[Term]:
+    """Return terms that add up to `f`."""
+    parts = []
+    for summand in summands(f):
         c, moving = _split(summand, k)
-        result += c * (total(sympy.Mul(*moving), k, first, last) if moving else last - first + 1)
-    with suppress(NotProved):  # If the sum is empty, a constant factor may have no value.
-        return legal(result, context)
-    return term
+        rational, others = sympy.sift(
+            moving, lambda x: _polynomial(1 / x, k) or _polynomial(x, k), binary=True
+        )
+        ratio = sympy.Mul(*rational)
+        if free(ratio) == {k} and not _polynomial(ratio, k):
+            for guess in guesses(sympy.apart, ratio, k, within, legal):
+                with suppress(NotProved):
+                    if within.proves(Eq, apart := legal(guess, within), ratio):
+                        ratio = apart
+        parts += [sympy.Mul(c, *others, each) for each in sympy.Add.make_args(ratio)]
+    return parts
 
 
 def _antidifferences(f: Term, k: Variable, within: Context, legal: Legal) -> Iterator[Term]:
     """Yield terms G, defined at each k in the range and at k + 1, with G(k + 1) − G(k) = f(k)."""
 
     def ask(summand: sympy.Basic, symbol: sympy.Basic) -> sympy.Basic:
+        if summand == 0:
+            return summand
+        if (ratio := _gosper(summand, symbol)) is not None:
+            return sympy.factor(ratio * summand)
         j = sympy.Dummy(integer=True, positive=True)
         start = sympy.Dummy(integer=True, positive=True)
         partial = sympy.summation(summand.subs(symbol, j), (j, start, symbol - 1))
@@ -82,6 +113,11 @@ def _antidifferences(f: Term, k: Variable, within: Context, legal: Legal) -> Ite
                 yield G
         except NotProved:
             continue
+
+
+def _gosper(summand: sympy.Basic, symbol: sympy.Basic) -> sympy.Basic | None:
+    summand = sympy.together(summand)
+    return gosper_term(summand, symbol) if summand.is_rational_function(symbol) else None
 
 
 def _split(product: Term, k: Variable) -> tuple[Term, list[Term]]:

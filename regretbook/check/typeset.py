@@ -36,7 +36,8 @@ class Statement:
     def __repr__(self) -> str:
         steps = "".join(f" {line.relation} {plain(line.formula)}" for line in self._lines)
         verdict = "Proved" if self._refutation is None else "False"
-        conditions = ", ".join(map(plain, self._conditions()))
+        integers = [f"integer {symbol}" for symbol in self._symbols() if symbol.is_integer]
+        conditions = ", ".join([*map(plain, self._conditions()), *integers])
         return f"{verdict}: {plain(self._first)}{steps}" + (conditions and f", for {conditions}")
 
     def _repr_markdown_(self) -> str:
@@ -62,12 +63,19 @@ class Statement:
         return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
 
     def _symbols(self) -> list[Symbol]:
-        return symbols_of([self._first, *(line.formula for line in self._lines), *self._given])
+        """Those in sight, and those inside named functions whose declarations say something."""
+        formulas = [self._first, *(line.formula for line in self._lines), *self._given]
+        hidden = [s for s in symbols_of(_definitions(formulas)) if s.is_integer or sign_of(s)]
+        return symbols_of([*formulas, *hidden])
 
     def _conditions(self) -> Iterator[Basic]:
         """The symbols' declared signs, unless a hypothesis says more; then the hypotheses."""
-        orders = [c for c in self._given if hasattr(c, "gts")]
-        floors = {c.gts for c in orders if c.lts.is_positive or (c.lts == 0 and c.rel_op in "<>")}
+        orders = [c for c in self._given if hasattr(c, "gts") and c.gts.is_Symbol]
+        orders = [c for c in orders if c.lts.is_positive or (c.lts == 0 and c.rel_op in "<>")]
+        floors: set[Symbol] = set()
+        for _ in orders:  # a ≥ 2√a does not say that a > 0, and neither do a ≥ b and b ≥ a.
+            open_still = {c.gts for c in orders} - floors
+            floors |= {c.gts for c in orders if not c.lts.free_symbols & open_still}
         for symbol in self._symbols():
             if (sign := sign_of(symbol)) and not (symbol.is_nonnegative and symbol in floors):
                 yield SIGNS[sign](symbol, 0, evaluate=False)
@@ -94,10 +102,15 @@ class Statement:
         return f"✓ Proved for {'; '.join(conditions)}." if conditions else "✓ Proved."
 
 
+def _definitions(formulas: list[Basic]) -> list[Basic]:
+    unfolded = [call.unfold() for formula in formulas for call in formula.atoms(Named)]
+    return unfolded and unfolded + _definitions(unfolded)
+
+
 def plain(expr: Basic) -> str:
     """Return `expr` as plain text, in its written order."""
     with sympy.evaluate(True):
-        return re.sub(r"(?<![\w.*/])1\*(?!\*)|\*1(?=/)", "", sympy.sstr(expr, order="none"))
+        return re.sub(r"(?<![\w.*/])1\*(?!\*)|(?<!\*)\*1(?=/)", "", sympy.sstr(expr, order="none"))
 
 
 def shown(term: Term) -> str:

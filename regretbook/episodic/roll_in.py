@@ -3,7 +3,7 @@
 Stages count from 0 here, and `demand[s]` is the expected number of visits wanted at that stage.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -23,14 +23,23 @@ class RollIn(NamedTuple):
 def best_reach(mdp: EpisodicMDP) -> FloatArray:
     """Return W[h, s], the largest chance that any policy has of being in s at stage h."""
     H, S, A = mdp.rewards.shape
-    kernels = [sparse.csr_array(P.reshape(S * A, S)) for P in mdp.transitions[:-1]]
-    W = np.empty((H, S))
+    kernels, is_shared = _kernels(mdp), mdp.transitions.strides[0] == 0
+    W, chance = np.empty((H, S)), np.eye(S)  # chance[s, target], from where the pass has got to
     for stage in range(H):
-        chance = np.eye(S)  # chance[s, target], from the stage that the pass has come back to
-        for P in reversed(kernels[:stage]):
+        # If the stages are alike, this pass is the last one and a step more.
+        chance, steps = (chance, kernels[:stage][:1]) if is_shared else (np.eye(S), kernels[:stage])
+        for P in reversed(steps):
             chance = (P @ chance).reshape(S, A, S).max(axis=1)
         W[stage] = mdp.start @ chance
     return W
+
+
+def _kernels(mdp: EpisodicMDP) -> list[Any]:
+    """Return each stage's kernel, with a row for each pair; sparse if that is quicker."""
+    H, S, A = mdp.rewards.shape
+    distinct = mdp.transitions[: 1 if mdp.transitions.strides[0] == 0 else H].reshape(-1, S * A, S)
+    kernels = [sparse.csr_array(P) if np.count_nonzero(P) < P.size / 20 else P for P in distinct]
+    return kernels * (H // len(kernels))
 
 
 def price_bound(mdp: EpisodicMDP, stage: int, demand: FloatArray, prices: FloatArray) -> float:

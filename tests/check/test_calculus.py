@@ -1,11 +1,10 @@
 """A closed form counts only once it is certified, whatever sympy says."""
 
 import pytest
-import sympy
 from claims_from_text import NAMES, run
 
 from regretbook import check
-from regretbook.check import integrals
+from regretbook.check import integrals, series
 from regretbook.check.net import Net
 
 # An integral or a sum, its value, and the hypotheses that the value needs.
@@ -34,6 +33,13 @@ VALUES = [
     ("Sum(x**k/factorial(k), (k, 2, oo))", "exp(x) - 1 - x", ""),
     ("Sum(k**2*x**k/factorial(k), (k, 0, oo))", "(x + x**2)*exp(x)", ""),
     ("Sum(1/(k*(k + 1)), (k, 1, oo))", "1", ""),
+    ("Sum(1/(k*(k + 1)*(k + 2)), (k, 1, oo))", "half/2", ""),
+    ("Sum(x*(1/k**2 + 1/k**4), (k, 1, oo))", "x*(pi**2/6 + pi**4/90)", ""),
+    ("Sum(1/(k**2 + 2*k + 1), (k, 0, oo))", "pi**2/6", ""),
+    ("Sum(1/(k**2*(k + 1)), (k, 1, oo))", "pi**2/6 - 1", ""),
+    ("Sum(p**k/(k*(k + 1)), (k, 1, oo))", "1 + (1 - p)*log(1 - p)/p", "p < 1"),
+    ("Sum(Sum(1, (i, 1, n + 400)), (k, 1, n + 400))", "(n + 400)**2", ""),
+    ("Integral(x*exp(-x*t - u), (u, 0, oo), (t, 0, oo))", "1", ""),
     ("Sum(1/(2*k - 1)**2, (k, 1, oo))", "pi**2/8", ""),
     ("Sum(1/k**4, (k, 2, oo))", "pi**4/90 - 1", ""),
     ("Sum(2**k, (k, -oo, 0))", "2", ""),
@@ -90,6 +96,6 @@ def test_a_wrong_antiderivative_proves_nothing(no_net, monkeypatch, guess, value
 
 
 def test_a_wrong_partial_sum_proves_nothing(no_net, monkeypatch):
-    monkeypatch.setattr(sympy, "summation", lambda f, limits: -2 / (limits[2] + 1))
+    monkeypatch.setattr(series, "gosper_term", lambda f, k: -2 * (k + 1))
     with pytest.raises(check.Undecided):
         run("Sum(1/(k*(k + 1)), (k, 1, oo)) == 2")

@@ -108,6 +108,7 @@ def test_an_error_leaves_sympy_evaluating():
         (lambda: check.at_most(0.5 * x, x), "float 0.5"),
         (lambda: check.at_most(x, 2 * x, given=[x > 0.1]), "float 0.1"),
         (lambda: check.at_most(x, 1, given=[x == 1]), r"write Eq\(a, 1\)"),
+        (lambda: check.at_most(sympy.Piecewise((1, u), (0, True)), 1), "expected a condition"),
         (lambda: check.at_most("x", x), "expected a sympy expression"),
         (lambda: check.at_most(x, x, given=x > 1), "list of conditions"),
         (lambda: check.at_most(x, x, given=[x]), "must be a condition"),
@@ -140,6 +141,17 @@ def test_a_pickled_claim_serves_as_a_lemma():
     harmonic = sympy.Sum(1 / n, (n, 1, T))
     claim = check.at_most(harmonic, 1 + log(T), by=check.induction(T, 1))
     check.at_most(harmonic, 2 + log(T), by=pickle.loads(pickle.dumps(claim)))
+
+
+def test_the_verdict_keeps_every_condition_that_it_needs():
+    assert repr(check.at_most(4, x, given=[x >= 2 * sqrt(x)])).endswith("x > 0, x >= 2*sqrt(x)")
+    assert "x > 0, y > 0" in repr(check.chain(0, ("<", x), given=[x >= y, y >= x]))
+    assert repr(check.at_most(1, x, given=[x >= y, y >= 1])).endswith("for x >= y, y >= 1")
+    assert repr(check.at_most(1, n)) == "Proved: 1 <= n, for n > 0, integer n"
+    with check.as_written():
+        hidden = check.at_most(u, check.named("q", lambda z: z + x)(u))
+        assert repr(check.equal(x**1 / 2, x / 2)).startswith("Proved: x**1/2 = x/2")
+    assert "$x > 0$" in hidden._repr_markdown_()
 
 
 def test_a_summand_of_several_terms_keeps_its_brackets():

@@ -50,6 +50,9 @@ TRUE = [
     ("Piecewise((log(u), u > 0), (u - 1, True)) <= u - 1",),
     ("log(8, 2) == 3",),
     ("0 <= u**66",),
+    ("Derivative(log(sqrt(2*pi*u**2)), u) == 1/u", "u > 0"),
+    ("Derivative(sqrt((1 - p)**2), p) == -1", "p < 1"),
+    ("Derivative((u**2)**Rational(3, 2), u, 3) == 6", "u > 0"),
     ("u**65 <= 0", "u <= 0"),
     ("ceiling(2**n) == 2**n",),
     ("floor(n + u) == n + floor(u)",),
@@ -93,6 +96,9 @@ FALSE = [
     ("x <= x - Rational(1, 10**30)",),
     ("x <= clip(x, y)",),
     ("0 <= u**65",),
+    ("Derivative(sqrt(u**2), u) == 0", "u > 0"),
+    ("Derivative(1/sqrt(u**2), u) == 0", "u > 100000"),
+    ("v == 0", "u > 0, Eq(v, Derivative(sqrt(u**2), u))"),
     ("0 <= u**1000001",),
     ("0 < w**66",),
     ("0 < w**Rational(1, 100)",),
@@ -121,6 +127,8 @@ UNDEFINED = [
     ("1 <= x + sqrt(x - 1)",),
     ("sqrt(x - 1)**2 == x - 1",),
     ("u/u == 1",),
+    ("Sum(1/floor(1000*x), (k, 1, floor(1000*x))) == 1",),
+    ("Sum(Sum(1/i, (k, 1, i)), (i, 0, 1000)) == 1001",),
     ("log(w**65) <= w**65",),
     ("sqrt(w*u) == sqrt(w)*sqrt(u)", "w*u >= 0"),
     ("0*log(u) == 0",),
@@ -195,11 +203,25 @@ def test_a_claim_that_would_stall_a_groebner_basis():
 def test_a_named_function_may_not_hide_the_index(monkeypatch):
     i = NAMES["i"]
     monkeypatch.setitem(NAMES, "f", check.named("f", lambda z: z * sympy.sqrt(i - 5) ** 2))
-    for claim in ["Sum(f(1), (i, 1, 2)) == -7", "Sum(f(1), (i, 6, 7)) == 3"]:
+    for claim in ["Sum(f(1), (i, 1, 2)) == -7", "Sum(f(i), (i, 6, 7)) == 20"]:
         with pytest.raises(check.Undecided, match="pass i as an argument"):
             run(claim, "i >= 5")
     run("Sum(f(1), (k, 1, 2)) == 2*(i - 5)", "i >= 5")
-    run("Sum(f(i), (i, 6, 7)) == 20")
+
+
+def test_a_definition_does_not_capture_its_argument(monkeypatch):
+    t, i = NAMES["t"], NAMES["i"]
+    for name, definition in {
+        "F": lambda z: sympy.Integral(z * t, (t, 0, 1)),
+        "G": lambda z: sympy.Sum(z**2 * i, (i, 1, 2)),
+        "D": lambda z: sympy.Derivative(z * t, t),
+    }.items():
+        monkeypatch.setitem(NAMES, name, check.named(name, definition))
+    for claim in ["F(t) == t/2", "Sum(G(i), (i, 1, 2)) == G(1) + G(2)", "D(u) == u"]:
+        run(claim)
+    for claim in ["F(t) == Rational(1, 3)", "G(i) == 9", "D(t) == 2*t"]:
+        with pytest.raises(check.NotProved):
+            run(claim)
 
 
 def test_a_lemma_s_value_is_not_captured_by_its_index():

@@ -27,7 +27,7 @@ LEAVES = "x x u u w n n 1 2 (1/2) 10".split()
 SHAPES = """
     {0}+{1} {0}-{1} {0}*{1} {0}/{1} {0}+{1} {0}*{1} {0}**2 {0}**3 {0}**65 {0}**(-66) {0}**(2/3)
     {0}**{1} 2**{0} sqrt({0}) log({0}) log({0},{1}) exp({0}) Abs({0}) Max({0},{1}) Min({0},{1})
-    floor({0}) ceiling({0}) factorial({0}) clip({0}) entropy({0}) E*{0} pi-{0}
+    floor({0}) ceiling({0}) factorial({0}) clip({0}) entropy({0}) E*{0} pi-{0} sqrt({0}**2)
     Piecewise(({0},{2}),({1},True)) Piecewise(({0},{2}),({1},True))
 """.split()
 CONDITIONS = (
@@ -97,7 +97,7 @@ def _calculus(rng: random.Random) -> str:
         return f"Derivative({_formula(rng, 2)},{rng.choice('xuw')})"
     if kind == 1:
         body = _formula(rng, rng.randint(1, 2), [*LEAVES, *"jjjjjj"])
-        return f"Sum({body},(j,{rng.choice('01')},{rng.choice('3n')}))"
+        return f"Sum({body},(j,{rng.choice('01')},{rng.choice(['3', 'n', 'n-1'])}))"
     if kind == 2:
         last = rng.choice(["oo", "oo", "n"])
         return f"Sum({rng.choice(SUMMANDS).format(parameter)},(j,{rng.choice('0112n')},{last}))"
