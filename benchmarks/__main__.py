@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .growth import measures, nothing_compiled
+from .long_horizons import complexities, leaps
 from .parts import parts
 from .workloads import WORKLOADS
 
@@ -17,7 +18,6 @@ ENVIRONMENTS = {
     "with_smpybandits": ["SMPyBandits==0.9.7", "scipy<1.14"],
     "with_rlberry": ["rlberry==0.5.0", "gymnasium==0.29.1", "numba", "setuptools"],
 }
-TARGETS = dict(zip(WORKLOADS, [(2000, 5), (2000, 30), (50, 2), (150, 6), (1000, 4)], strict=True))
 
 
 def python_for(contender: str) -> str:
@@ -52,7 +52,7 @@ def line(*cells: str) -> None:
 
 
 def main() -> None:
-    versus = "Against the peer (target)", "Against the better baseline (target)"
+    versus = "Against the peer", "Against the better baseline"
     line("Workload", "Ours", "Peer", "numpy", "JAX", *versus, "Compiling")
     line(*["---"] * 8)
     for name, work in WORKLOADS.items():
@@ -63,17 +63,15 @@ def main() -> None:
         line(
             work.title,
             *(f"{rate:.1e}".replace("e+0", "e") for rate in rates),
-            *(
-                f"{float(f'{x:.2g}'):,g}× ({y:,}×)"
-                for x, y in zip(ratios, TARGETS[name], strict=True)
-            ),
+            *(f"{float(f'{x:.2g}'):,g}×" for x in ratios),
             f"{results[0]['compiling']:.1f} s",
         )
-    print()
-    line("Measure", "Value", "Target")
-    line(*["---"] * 3)
-    for row in measures():
-        line(*row)
+    for rows in (measures(), leaps(), complexities()):
+        print()
+        line("Measure", "Value")
+        line("---", "---")
+        for row in rows:
+            line(*row)
     print()
     line("Workload", "Our time")
     line("---", "---")

@@ -49,7 +49,7 @@ def parts(name: str) -> Iterator[str]:
     run = start()
     if WORKLOADS[name].sizes:
         list(run)
-        yield f"{whole / steps:,.0f} ns an episode, untailored"
+        yield f"{whole / steps:,.0f} ns an episode"
         yield each(_planning, engine.bonus, engine.settings, run.learner) + " a full plan"
         yield each(_pricing, engine.world, run.learner.policy, run.tables[-1]) + " a new policy"
         return

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arguments import FloatArray
+from ..memory import require_room
+from ..progress import Progress
 from ..results import Plottable
 from ..solving import Solution, solve
 from .mdp import EpisodicMDP
@@ -57,10 +59,11 @@ def pac_complexity(mdp: EpisodicMDP) -> Complexity:
     >>> rb.pac_complexity(rb.EpisodicMDP([[[1], [1]]], [[0.25, 0.75]], horizon=3))
     C* = 12, certified at least 12; the dearest stage costs 4
     """
-    from .roll_in import best_reach, cheapest_roll_in, fair_prices  # scipy is slow to load.
+    from .roll_in import Flows, best_reach  # scipy is slow to load.
 
     if not isinstance(mdp, EpisodicMDP):
         raise TypeError(f"mdp must be an EpisodicMDP, got {mdp!r}")
+    require_room("the table of roll-ins", mdp.horizon * mdp.rewards.size, "use a shorter horizon")
     best, W = solve(mdp), best_reach(mdp)
     reached = reachable(mdp)
     with np.errstate(over="ignore", divide="ignore"):
@@ -72,16 +75,19 @@ def pac_complexity(mdp: EpisodicMDP) -> Complexity:
     allocation = np.divide(
         needs, costs[..., None], out=best.policy.copy(), where=costs[..., None] > 0
     )
-    stages, roll_ins, prices = np.zeros(mdp.horizon), [], np.zeros(costs.shape)
-    for h, demand in enumerate(costs):
-        stages[h], policy, y = cheapest_roll_in(mdp, h, demand, W)
-        roll_ins.append(np.concatenate([policy[:h], allocation[h : h + 1], best.policy[h + 1 :]]))
-        if demand.any():
-            prices[h] = fair_prices(mdp, h, y)
-    lower = (costs * prices).sum(axis=-1)
-    return Complexity(
-        float(stages.sum()), stages, costs, allocation, np.array(roll_ins), prices, lower
+    H, flows = mdp.horizon, Flows(mdp, W, mdp.horizon - 1)
+    stages, prices, roll_ins = (
+        np.zeros(H),
+        np.zeros(costs.shape),
+        np.tile(best.policy, (H, 1, 1, 1)),
     )
+    with Progress(H * (H + 1) // 2) as progress:  # Program h has h + 1 stages.
+        for h, demand in enumerate(costs):
+            stages[h], policy, prices[h] = flows.cheapest(h, demand)
+            roll_ins[h, :h], roll_ins[h, h] = policy[:h], allocation[h]
+            progress.advance(h + 1)
+    lower = (costs * prices).sum(axis=-1)
+    return Complexity(float(stages.sum()), stages, costs, allocation, roll_ins, prices, lower)
 
 
 def _hides_a_gap(mdp: EpisodicMDP, best: Solution, reached: np.ndarray) -> bool:

@@ -3,21 +3,24 @@
 Stages count from 0 here, and `demand[s]` is the expected number of visits wanted at that stage.
 """
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
-from ..arguments import FloatArray
+from ..arguments import FloatArray, IntArray
+from ..tabular import one_hot
 from .mdp import EpisodicMDP
-from .planning import occupancy, optimal_values
+
+SMALL_PROGRAM = 300  # constraints
 
 
 class RollIn(NamedTuple):
     episodes: float  # that `policy` needs to meet the demand
     policy: FloatArray  # (H, S, A); uniform from the stage onward
-    prices: FloatArray  # (S,) the dual solution y
+    prices: FloatArray  # (S,) the dual solution y, scaled so that no policy collects more than 1
 
 
 def best_reach(mdp: EpisodicMDP) -> FloatArray:
@@ -42,84 +45,102 @@ def _kernels(mdp: EpisodicMDP) -> list[Any]:
     return kernels * (H // len(kernels))
 
 
-def price_bound(mdp: EpisodicMDP, stage: int, demand: FloatArray, prices: FloatArray) -> float:
-    """Return a number of episodes that every roll-in needs, from any prices y ≥ 0.
-
-    The demand is worth demand · y, and one backward pass finds the most that an episode collects.
-    """
-    return float(demand @ fair_prices(mdp, stage, prices))
-
-
-def fair_prices(mdp: EpisodicMDP, stage: int, prices: FloatArray) -> FloatArray:
-    """Scale `prices` so that the best episode collects 1."""
-    return prices / (float(mdp.start @ _collect(mdp, stage, prices)[0][0]) or 1)
-
-
 def cheapest_roll_in(
     mdp: EpisodicMDP, stage: int, demand: FloatArray, reach: FloatArray | None = None
 ) -> RollIn:
     """Solve the linear program over flows of episodes. `reach` is `best_reach(mdp)`, if at hand."""
-    W = best_reach(mdp) if reach is None else reach
-    wanted = np.flatnonzero(demand)
-    if wanted.size == 0:
-        return RollIn(0.0, _policy(np.zeros(mdp.rewards.shape)), np.zeros(len(demand)))
-    if not W[stage, wanted].all():
-        lost = wanted[W[stage, wanted].argmin()]
-        raise ValueError(f"there is a demand at stage {stage}, state {lost}, which nothing reaches")
-    flow, prices = _solve_program(mdp, stage, demand, W)
-
-    # The solver overlooks demands that are below its tolerance, so top each one up by itself.
-    w = occupancy(mdp, _policy(flow))
-    flow = w * price_bound(mdp, stage, demand, prices)
-    for s in wanted:
-        if (short := demand[s] - flow[stage, s].sum()) > 1e-9 * demand[s]:
-            direct = _collect(mdp, stage, np.arange(len(demand)) == s)[1].argmax(axis=-1)
-            flow += short / W[stage, s] * occupancy(mdp, direct)
-    flow[stage:] = 0
-    policy = _policy(flow)
-    arrivals = occupancy(mdp, policy)[stage].sum(axis=-1)
-    return RollIn(float((demand[wanted] / arrivals[wanted]).max()), policy, prices)
+    return Flows(mdp, best_reach(mdp) if reach is None else reach, stage).cheapest(stage, demand)
 
 
-def _solve_program(
-    mdp: EpisodicMDP, stage: int, demand: FloatArray, W: FloatArray
-) -> tuple[FloatArray, FloatArray]:
-    """Minimise the episodes, with each state's outflow (or demand) at most its inflow.
+class Flows:
+    """The linear programs of all stages up to `last`, which share their constraints.
 
-    A state's flow is measured in units of its best reach, and episodes in units of the dearest
-    single demand. Every coefficient is then at most 1, and the optimum lies between 1 and S.
+    Each minimises the episodes, with a state's outflow (or demand) at most its inflow. A state's
+    flow is measured in units of its best reach `W`, so that every coefficient is at most 1.
     """
-    A = mdp.rewards.shape[2]
-    live = [np.flatnonzero(W[h]) for h in range(stage)] + [np.flatnonzero(demand)]
-    blocks: list[list[object]] = [[None] * (stage + 1) for _ in live]
-    blocks[0][0] = sparse.csr_array(-np.ones((len(live[0]), 1)))
-    for h, (here, there) in enumerate(zip(live, live[1:], strict=False)):
-        moves = W[h, here, None, None] * mdp.transitions[h, here][..., there] / W[h + 1, there]
-        blocks[h][h + 1] = sparse.kron(sparse.eye_array(len(here)), np.ones((1, A)))
-        blocks[h + 1][h + 1] = sparse.csr_array(-moves.reshape(-1, len(there)).T)
-    matrix = sparse.block_array(blocks, format="csc")
-    alone = demand[live[-1]] / W[stage, live[-1]]
-    limits = np.append(np.zeros(matrix.shape[0] - len(alone)), -alone / alone.max())
-    for method in ("highs-ipm", "highs-ds"):  # The first is faster, and the second more robust.
-        result = linprog(np.arange(matrix.shape[1]) == 0, matrix, limits, method=method)
-        if result.success:
-            break
-    else:
-        raise ArithmeticError(f"HiGHS did not solve stage {stage}: {result.message}")
 
-    flow, prices = np.zeros(mdp.rewards.shape), np.zeros(len(demand))
-    ends = A * np.cumsum([len(states) for states in live[:-1]], dtype=int)
-    for h, part in enumerate(np.split(result.x[1:], ends)[:-1]):
-        flow[h, live[h]] = part.reshape(-1, A).clip(min=0)
-    prices[live[-1]] = (-result.ineqlin.marginals[-len(alone) :]).clip(min=0) / W[stage, live[-1]]
-    return flow, prices
+    def __init__(self, mdp: EpisodicMDP, W: FloatArray, last: int):
+        self.mdp, self.W, self.kernels = mdp, W, _kernels(mdp)
+        A, self.live = mdp.rewards.shape[2], [np.flatnonzero(W[h]) for h in range(last + 1)]
+        # A row for each live state, stage by stage. Column 0 is the episodes; then come the pairs.
+        self.first_row = first = np.cumsum([0, *map(len, self.live)])
+        pairs, starts = np.arange(A * first[-2]), np.arange(first[1])
+        rows, columns = [starts, pairs // A], [0 * starts, 1 + pairs]
+        entries = [-np.ones(len(starts)), np.ones(len(pairs))]
+        for h, (here, there) in enumerate(pairwise(self.live)):
+            moves = mdp.transitions[h, here][..., there].reshape(-1, len(there))
+            pair, after = np.nonzero(moves)
+            rows.append(first[h + 1] + after)
+            columns.append(1 + A * first[h] + pair)
+            entries.append(-W[h, here[pair // A]] * moves[pair, after] / W[h + 1, there[after]])
+        places = np.concatenate(rows), np.concatenate(columns)
+        self.matrix = sparse.csr_array((np.concatenate(entries), places))
 
+    def cheapest(self, stage: int, demand: FloatArray) -> RollIn:
+        W, wanted = self.W[stage], np.flatnonzero(demand)
+        if wanted.size == 0:
+            return RollIn(0.0, _policy(np.zeros(self.mdp.rewards.shape)), np.zeros(len(demand)))
+        if not W[wanted].all():
+            lost = wanted[W[wanted].argmin()]
+            raise ValueError(
+                f"there is a demand at stage {stage}, state {lost}, which nothing reaches"
+            )
+        flow, prices = self._solve(stage, demand, wanted)
+        prices /= self.mdp.start @ self._collect(stage, prices)[0]
 
-def _collect(mdp: EpisodicMDP, stage: int, prices: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """Return the optimal V and Q when the only reward is `prices[s]`, for being in s at `stage`."""
-    rewards = np.zeros(mdp.rewards.shape)
-    rewards[stage] = prices[:, None]
-    return optimal_values(mdp, rewards)
+        # The solver overlooks demands that are below its tolerance, so top each one up by itself.
+        flow, arrivals = self._follow(stage, _policy(flow), float(demand @ prices))
+        for s in wanted:
+            if (short := demand[s] - arrivals[s]) > 1e-9 * demand[s]:
+                direct = self._collect(stage, 1.0 * (np.arange(len(demand)) == s))[1]
+                more_flow, more_arrivals = self._follow(stage, direct, short / W[s])
+                flow, arrivals = flow + more_flow, arrivals + more_arrivals
+        policy = _policy(flow)
+        arrivals = self._follow(stage, policy, 1)[1]
+        return RollIn(float((demand[wanted] / arrivals[wanted]).max()), policy, prices)
+
+    def _solve(
+        self, stage: int, demand: FloatArray, wanted: IntArray
+    ) -> tuple[FloatArray, FloatArray]:
+        """Episodes are in units of the dearest single demand, so the optimum lies in [1, S]."""
+        A, before = self.mdp.rewards.shape[2], self.first_row[stage]
+        rows = np.append(np.arange(before), before + np.searchsorted(self.live[stage], wanted))
+        matrix, alone = (
+            self.matrix[rows][:, : 1 + A * before],
+            demand[wanted] / self.W[stage, wanted],
+        )
+        limits = np.append(np.zeros(before), -alone / alone.max())
+        # The simplex is faster on a small or a deterministic problem, and it fails less often.
+        is_easy = len(rows) <= SMALL_PROGRAM or matrix.nnz <= 2 * matrix.shape[1] + len(demand)
+        for method in ("highs-ds", "highs-ipm")[:: 1 if is_easy else -1]:
+            result = linprog(np.arange(matrix.shape[1]) == 0, matrix, limits, method=method)
+            if result.success:
+                break
+        else:
+            raise ArithmeticError(f"HiGHS did not solve stage {stage}: {result.message}")
+
+        flow, prices = np.zeros(self.mdp.rewards.shape), np.zeros(len(demand))
+        flow[:stage][self.W[:stage] > 0] = result.x[1:].reshape(-1, A).clip(min=0)
+        prices[wanted] = (-result.ineqlin.marginals[before:]).clip(min=0) / self.W[stage, wanted]
+        return flow, prices
+
+    def _collect(self, stage: int, prices: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """Return the most that each start collects if s pays `prices[s]` at `stage`, and how."""
+        V, Q = prices, np.zeros_like(self.mdp.rewards, order="C")
+        for h in reversed(range(stage)):
+            Q[h] = (self.kernels[h] @ V).reshape(Q.shape[1:])
+            V = Q[h].max(axis=1)
+        return V, one_hot(Q.argmax(axis=-1), Q.shape[-1])
+
+    def _follow(
+        self, stage: int, policy: FloatArray, episodes: float
+    ) -> tuple[FloatArray, FloatArray]:
+        """Return the expected visits to each pair before `stage`, and to each state at it."""
+        flow, here = np.zeros(policy.shape), episodes * self.mdp.start
+        for h in range(stage):
+            flow[h] = here[:, None] * policy[h]
+            here = flow[h].ravel() @ self.kernels[h]
+        return flow, here
 
 
 def _policy(flow: FloatArray) -> FloatArray:

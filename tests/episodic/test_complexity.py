@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 import regretbook as rb
+from regretbook import progress
 from regretbook.episodic import instances
 from regretbook.episodic.planning import occupancy
 
@@ -100,6 +101,18 @@ def test_a_large_sparse_problem():
 def test_frozen_lake_over_a_long_horizon(H):
     lake = rb.EpisodicMDP.from_gymnasium(gymnasium.make("FrozenLake-v1"), H)
     assert_certified(lake, rb.pac_complexity(lake))
+
+
+def test_a_deterministic_problem_with_many_states():
+    taxi = rb.EpisodicMDP.from_gymnasium(gymnasium.make("Taxi-v4"), 6)
+    assert_certified(taxi, rb.pac_complexity(taxi))
+
+
+def test_a_long_wait_shows_a_bar(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    monkeypatch.setattr(progress, "someone_is_watching", lambda: True)
+    rb.pac_complexity(instances.side_road())
+    assert "/6.00" in capsys.readouterr().err
 
 
 def chain(H, rewards, survival=(0.01, 0.01)):
