@@ -1,6 +1,52 @@
-"""The notebooks store no pictures. nbval skips PNGs, and is told here to skip SVGs."""
+"""What nbval does with a chapter, besides comparing each cell with its stored output.
+
+After the full run it runs every check and marker again, last first. Then it spoils
+every name in the notebook, as a reader might, and moves each slider from end to end.
+"""
+
+import re
+
+import pytest
+from nbformat.v4 import new_code_cell, new_output
+
+VERDICTS = re.compile(r"\b(check|exercises)\.")
+MOVE_THE_SLIDERS = """
+globals().update({name: None for name in globals() if name[0] != "_"})
+import gc, ipywidgets
+for box in [x for x in gc.get_objects() if type(x) is ipywidgets.VBox]:
+    control, picture = box.children
+    seen = set()
+    for _, control.value in control.options:
+        seen.add(picture.value)
+    print(len(seen) == len(control.options))
+"""
 
 
 def pytest_collectstart(collector):
-    if collector.path.suffix == ".ipynb":
+    if (
+        collector.path.suffix == ".ipynb"
+    ):  # The notebooks store no pictures. nbval skips PNGs.
         collector.skip_compare += ("image/svg+xml",)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    if collector.path.suffix == ".ipynb" and collector.path.parent.name != "solutions":
+        report.result += list(_after_the_run(collector, report.result))
+    return report
+
+
+def _after_the_run(notebook, items):
+    def like(item, name, cell):
+        fields = {"cell_num": item.cell_num, "cell": cell, "options": item.options}
+        return type(item).from_parent(notebook, name=name, **fields)
+
+    sliders = [item for item in items if "show.slider(" in item.cell.source]
+    for item in reversed(items):
+        if VERDICTS.search(item.cell.source) and item not in sliders:
+            yield like(item, f"{item.name} again", item.cell)
+    if sliders:
+        moved = new_output("stream", text="True\n" * len(sliders))
+        cell = new_code_cell(MOVE_THE_SLIDERS, execution_count=1, outputs=[moved])
+        yield like(sliders[0], "Sliders", cell)

@@ -1,6 +1,7 @@
 import re
 from itertools import combinations
 
+import ipywidgets
 import matplotlib.pyplot as plt
 import pytest
 
@@ -32,12 +33,21 @@ def test_a_static_slider_carries_every_frame_and_escapes_its_text(shown, monkeyp
     assert plt.get_fignums() == []
 
 
-def test_a_live_slider_redraws():
-    frames = [sliders._picture(draw, height) for height in (1, 2)]
-    control, picture = sliders._widget(frames.__getitem__, "height", ["1", "2"], "", 0).children
-    before = picture.value
+def test_a_live_slider_shows_each_value_s_figure_whatever_becomes_of_its_names(shown):
+    names = {"draw": draw, "scale": 1}
+    show.slider(eval("lambda height: draw(scale * height)", names), "height", [1, 2], alt="")
+    names.update(draw=None, scale=2)
+    model = shown[0]["application/vnd.jupyter.widget-view+json"]["model_id"]
+    box = ipywidgets.widget_serialization["from_json"](f"IPY_MODEL_{model}", None)
+    control, picture = box.children
     control.value = 1
-    assert picture.value != before
+    assert picture.value == sliders._image(sliders._picture(draw, 2), "")
+
+
+def test_a_slider_s_error_is_raised_in_its_cell(shown):
+    with pytest.raises(ZeroDivisionError):
+        show.slider(lambda height: draw(1 / height), "height", [1, 0], alt="")
+    assert shown == [] and plt.get_fignums() == []
 
 
 def test_a_slider_needs_a_figure(shown):

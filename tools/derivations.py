@@ -6,37 +6,32 @@ output true, so a result is called derived only while its notebook derives it.
 
 import re
 from collections.abc import Iterator, Sequence
-from graphlib import TopologicalSorter
 from pathlib import Path
 
-import sympy
-
 from regretbook.bandits import statements as bandits
-from regretbook.check.averages import Average
-from regretbook.check.facts import Fact
-from regretbook.check.typeset import tex, width
 from regretbook.episodic import pac_statements as pac
 from regretbook.episodic import statements as episodic
 
 from .catalogue import Cell, Statement, chapters, statements
 from .links import Link
+from .stated import displayed, in_line
 
-MODULES = bandits, episodic, pac
-STATEMENTS = {x.name: x for m in MODULES for x in vars(m).values() if isinstance(x, Fact)}
-FACTS = {fact.name for module in MODULES for fact in module.FACTS}
+THEORIES = bandits.theory, episodic.theory, pac.theory
+STATEMENTS = {name: x for theory in THEORIES for name, x in theory.statements.items()}
+FACTS = {fact.name for theory in THEORIES for fact in theory.facts}
 
 GRAPH = "# Read off the chapters by `make tidy`.\n# ruff: noqa: E501"
-LONGEST_LINE = 39  # What fits in a box on a phone, by the estimate of `width`.
-SIZED = {"left": r"\Bigl", "middle": r"\Bigm", "right": r"\Bigr"}
-PROVES = re.compile(r"\. Proves: (.+?)(?:\. Rests on: (.+))?$")
-SLOT = re.compile(r"(<!-- (statement|rests on): (.+?) -->).*?(<!-- end -->)", re.DOTALL)
+PROVES = re.compile(r"\. Proves: (.+?)(?:\. (?:Cites|Rests on): (.+?))?(?:\. Rests on: .+)?$")
+SLOT = re.compile(r"(<!-- (statement|in line|rests on): (.+?) -->).*?(<!-- end -->)", re.DOTALL)
 
 
 def proofs(cells: list[Cell]) -> Iterator[tuple[str, list[str]]]:
-    """Yield each statement that the cells prove, with those that its proof uses."""
+    """Yield each statement that the cells prove from the book's own, with those that it cites."""
     for output in (output for cell in cells for output in cell.get("outputs", [])):
         if found := PROVES.search("".join(output.get("data", {}).get("text/plain", ""))):
-            yield found[1], found[2].split("; ") if found[2] else []
+            cited = found[2].split("; ") if found[2] else []
+            if STATEMENTS.keys() >= set(cited):
+                yield found[1], cited
 
 
 class Derivations:
@@ -48,15 +43,10 @@ class Derivations:
             for box in statements(cells, number):
                 names = cells[box.cells.start]["metadata"].get("states", [])
                 self.homes.update(dict.fromkeys(names, (page, box)))
-        TopologicalSorter(self.uses).prepare()  # It raises if a proof goes in a circle.
-
-    def beneath(self, name: str) -> set[str]:
-        """Return every statement that `name` rests on, through all the lemmas."""
-        return {x for used in self.uses.get(name, []) for x in {used, *self.beneath(used)}}
 
     def trusted(self, names: Sequence[str]) -> list[Link]:
         """Link to the boxes that state what `names` take on trust, in the book's order."""
-        leaves = set().union(*map(self.beneath, names)) - self.uses.keys()
+        leaves = set().union(*(STATEMENTS[name].rests_on for name in names))
         boxes = dict.fromkeys(home for name, home in self.homes.items() if name in leaves)
         return [Link("", box.title, f"{page}.ipynb", box.label or "") for page, box in boxes]
 
@@ -88,60 +78,17 @@ class Derivations:
         return links
 
     def filled(self, markdown: str, here: str) -> str:
-        """Write each `<!-- statement: name -->` and `<!-- rests on: name; name -->`."""
+        """Write each `<!-- statement: name; name -->`, `<!-- in line: … -->` and `rests on`."""
 
         def content(slot: re.Match[str]) -> str:
+            names = slot[3].split("; ")
+            if slot[2] == "in line":
+                return f"{slot[1]}{in_line(STATEMENTS[slot[3]])}{slot[4]}"
             if slot[2] == "statement":
-                words = f"$${display(STATEMENTS[slot[3]])}$$"
-            else:
-                links = self.foundations(slot[3].split("; "), here, "here")
-                words = "*Derived by machine.*" + f" *Rests on:* {', '.join(links)}." * bool(links)
-            return f"{slot[1]}\n\n{words}\n\n{slot[4]}"
+                return f"{slot[1]}{displayed([STATEMENTS[name] for name in names])}\n\n{slot[4]}"
+            links = self.foundations(names, here, "here")
+            extent = ", down to here" * bool(markdown[slot.end() :].strip())
+            rests = f" *Rests on:* {', '.join(links)}." * bool(links)
+            return f"{slot[1]}\n\n*Derived by machine{extent}.*{rests}\n\n{slot[4]}"
 
         return SLOT.sub(content, markdown)
-
-
-def _exceeding(fact: Fact) -> sympy.Gt | None:
-    """Return X > B, if the fact bounds the chance of that."""
-    left = fact.statement.lhs
-    if isinstance(left, Average) and isinstance(left.args[0], sympy.Piecewise):
-        event = left.args[0].args[0].cond
-        return event if isinstance(event, sympy.Gt) else None
-    return None
-
-
-def sides_of(fact: Fact) -> tuple[sympy.Expr, sympy.Expr]:
-    """Return what the statement bounds from above, and the bound."""
-    event = _exceeding(fact)
-    small, large = (fact.statement if event is None else event).args
-    return (large, small) if isinstance(fact.statement, sympy.Ge) else (small, large)
-
-
-def display(fact: Fact) -> str:
-    """Return TeX. A bound on the chance that X > B is written as the papers write it."""
-    if (event := _exceeding(fact)) is None:
-        lines = _lines(tex(fact.statement))
-    else:
-        chance = rf"\text{{with probability at least }} 1 - {tex(fact.statement.rhs)},"
-        lines = [chance, *_lines(rf"{tex(event.lhs)} \le {tex(event.rhs)}")]
-    formula = r"\\ ".join(lines) + "."
-    return rf"\begin{{gathered}}{formula}\end{{gathered}}" if len(lines) > 1 else formula
-
-
-def _lines(formula: str) -> list[str]:
-    """Break a long formula at the + or the relation nearest its middle, until each line fits."""
-    starts = [formula[: sign.start()] for sign in re.finditer(r" (\+|=|\\le|\\ge) ", formula)]
-    starts = [x for x in starts if width(x) > LONGEST_LINE / 4 and x.count("{") == x.count("}")]
-    one_limit = re.sub(r"\{\\substack.*?\}\}", "x", formula)  # `width` sets them side by side.
-    if width(one_limit) <= LONGEST_LINE or not starts:
-        return [formula]
-    start = min(starts, key=lambda x: (_depth(x), abs(2 * width(x) - width(formula))))
-    lines = [start, "{}" + formula.removeprefix(start)]
-    if _depth(start):  # \left and \right must be on one line.
-        lines = [re.sub(r"\\(left|right|middle)\b", lambda x: SIZED[x[1]], line) for line in lines]
-    return [part for line in lines for part in _lines(line)]
-
-
-def _depth(start: str) -> int:
-    """Count the brackets that are open at the end of `start`."""
-    return len(re.findall(r"\\(left|Bigl)\b", start)) - len(re.findall(r"\\(right|Bigr)\b", start))

@@ -12,6 +12,7 @@ from .links import Link, links, moved
 ASIDES = ("Pitfall", "Exercise", "Hint", "Solution")
 CLAIMS = ("Theorem", "Lemma", "Proposition", "Corollary")
 DISPLAY = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
+LEAD = re.compile(r"<!-- statement: .*? -->(.*)")
 
 
 @dataclass(frozen=True)
@@ -71,12 +72,14 @@ def _has_a_check(cell: Cell) -> bool:
 
 
 def _bound(cells: list[Cell], theorem: Statement) -> str:
-    """Return the statement's last display or, if it has none, its last sentence."""
+    """Return the statement's last display, with its hypotheses, or else its last sentence."""
     body = (
         OPENING.sub("", text(cells[theorem.cells.start]), count=1).split("<!-- rests on")[0].strip()
     )
     if displays := DISPLAY.findall(body):
-        return f"$${displays[-1].strip().rstrip('.,')}$$"
+        leads = ["", *LEAD.findall(body)]
+        return f"{leads[-1]}\n\n$${displays[-1].strip().rstrip('.,')}$$".lstrip()
+    body = re.sub("<!--.*?-->", "", body)
     return re.split(r"(?<=\.) (?=[A-Z])", body)[-1]
 
 

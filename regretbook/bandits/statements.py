@@ -8,9 +8,12 @@ from sympy import And, Eq, Function, Sum, Symbol, ceiling, exp, log, sqrt, symbo
 
 from ..check.chance import E, P, Random, indicator, omega, where
 from ..check.expressions import unevaluated
-from ..check.facts import stated
+from ..check.theories import Theory
 from ..symbols import A, Delta, L, T, delta, n, sigma
 from . import bounds
+
+theory = Theory("bandits", __name__)
+fact, lemma = theory.fact, theory.lemma
 
 a, b, s, t = symbols("a b s t", integer=True)
 u = Symbol("u", positive=True, integer=True)
@@ -33,61 +36,73 @@ with unevaluated():
     any_arm, any_round = [a >= 1, a <= A], [t >= 1, t <= T]
 
     # The problem.
-    gaps = stated("gap", Eq(gap(a), mu_star - mu(a)), [a], any_arm)
-    best_mean = stated("best mean", mu(a) <= mu_star, [a], any_arm)
-    best_arm = stated("best arm", And(a_star >= 1, a_star <= A, Eq(mu(a_star), mu_star)))
-    one_arm = stated(
+    gaps = fact("gap", Eq(gap(a), mu_star - mu(a)), [a], any_arm)
+    best_mean = fact("best mean", mu(a) <= mu_star, [a], any_arm)
+    best_arm = fact("best arm", And(a_star >= 1, a_star <= A, Eq(mu(a_star), mu_star)))
+    one_arm = fact(
         "one arm a round", Eq(Sum(indicator(Eq(a, arm(t))), (a, 1, A)), 1), [t, omega], any_round
     )
-    some_arm = stated("an arm is pulled", And(arm(t) >= 1, arm(t) <= A), [t, omega], any_round)
-    counts = stated(
+    some_arm = fact("an arm is pulled", And(arm(t) >= 1, arm(t) <= A), [t, omega], any_round)
+    counts = fact(
         "count",
         Eq(pulls(a, t), Sum(indicator(Eq(a, arm(s))), (s, 1, t))),
         [a, t, omega],
         [*any_arm, t >= 0, t <= T],
     )
-    regret = stated("regret", Eq(R(T), Sum(gap(arm(t)), (t, 1, T))), [omega])
-    realised_regret = stated(
+    regret = fact("regret", Eq(R(T), Sum(gap(arm(t)), (t, 1, T))), [omega])
+    realised_regret = fact(
         "realised regret", Eq(R_realised(T), T * mu_star - Sum(reward(t), (t, 1, T))), [omega]
     )
-    tower_rule = stated("tower rule", Eq(E(reward(t)), E(mu(arm(t)))), [t], any_round)
+    tower_rule = fact("tower rule", Eq(E(reward(t)), E(mu(arm(t)))), [t], any_round)
 
     # What holds for every learner.
-    same_mean = stated("the two regrets agree", Eq(E(R_realised(T)), E(R(T))))
-    decomposition = stated(
-        "regret decomposition", Eq(E(R(T)), Sum(gap(a) * E(pulls(a, T)), (a, 1, A)))
+    same_mean = lemma(
+        "the two regrets agree",
+        Eq(E(R_realised(T)), E(R(T))),
+        uses=[gaps, some_arm, regret, realised_regret, tower_rule],
     )
-    all_pulls = stated("T pulls in all", Eq(Sum(pulls(a, T), (a, 1, A)), T), [omega])
-    few_pulls = stated(
-        "at most t pulls", pulls(a, t) <= t, [a, t, omega], [*any_arm, t >= 0, t <= T]
+    decomposition = lemma(
+        "regret decomposition",
+        Eq(E(R(T)), Sum(gap(a) * E(pulls(a, T)), (a, 1, A))),
+        uses=[one_arm, counts, regret],
+    )
+    all_pulls = lemma(
+        "T pulls in all", Eq(Sum(pulls(a, T), (a, 1, A)), T), [omega], uses=[one_arm, counts]
+    )
+    few_pulls = lemma(
+        "at most t pulls",
+        pulls(a, t) <= t,
+        [a, t, omega],
+        [*any_arm, t >= 0, t <= T],
+        uses=[counts],
     )
 
     # Concentration, for σ-subgaussian rewards.
     _tail = exp(-n * x**2 / (2 * sigma**2))
-    hoeffding_above = stated(
+    hoeffding_above = fact(
         "Hoeffding, upper tail",
         P(mu_hat(a, n) - mu(a) >= x) <= _tail,
         [a, n, x],
         [*any_arm, x >= 0],
     )
-    hoeffding_below = stated(
+    hoeffding_below = fact(
         "Hoeffding, lower tail",
         P(mu(a) - mu_hat(a, n) >= x) <= _tail,
         [a, n, x],
         [*any_arm, x >= 0],
     )
-    union_bound = stated(
+    union_bound = fact(
         "union bound", P(lowest_U() < mu_star) <= Sum(P(U(a_star, n) < mu_star), (n, 1, T))
     )
 
     # UCB.
-    level = stated("confidence level", Eq(L, log(1 / delta)))
-    index = stated(
+    level = fact("confidence level", Eq(L, log(1 / delta)))
+    index = fact(
         "index", Eq(U(a, n), mu_hat(a, n) + sigma * sqrt(2 * L / n)), [a, n, omega], any_arm
     )
     _repeat = [*any_round, b >= 1, b <= A, pulls(arm(t), t - 1) >= 1]
-    unpulled_first = stated("unpulled arms first", pulls(b, t - 1) >= 1, [t, b, omega], _repeat)
-    largest_index = stated(
+    unpulled_first = fact("unpulled arms first", pulls(b, t - 1) >= 1, [t, b, omega], _repeat)
+    largest_index = fact(
         "largest index",
         U(b, pulls(b, t - 1)) <= U(arm(t), pulls(arm(t), t - 1)),
         [t, b, omega],
@@ -99,8 +114,8 @@ with unevaluated():
     G1 = lowest_U() >= mu_star
     #: After u pulls, the index of arm a is below the best mean.
     G2 = U(a, u) < mu_star
-    minimum = stated("minimum", lowest_U() <= U(a_star, n), [n, omega], [n <= T])
-    next_pull = stated(
+    minimum = fact("minimum", lowest_U() <= U(a_star, n), [n, omega], [n <= T])
+    next_pull = fact(
         "round of a pull",
         And(
             tau(a, u) >= 1,
@@ -115,37 +130,57 @@ with unevaluated():
     # What is proved of UCB.
     threshold = ceiling(2 * sigma**2 * L / (c**2 * gap(a) ** 2))
     worse_arm = [*any_arm, gap(a) > 0]
-    margin = stated(
-        "margin", sigma * sqrt(2 * L / u) <= c * gap(a), [a, c, u], [gap(a) > 0, Eq(u, threshold)]
+    margin = lemma(
+        "margin",
+        sigma * sqrt(2 * L / u) <= c * gap(a),
+        [a, c, u],
+        [gap(a) > 0, Eq(u, threshold)],
+        uses=[],
     )
-    on_good_event = stated(
-        "pulls on the good event", pulls(a, T) <= u, [a, u, omega], [*any_arm, G1, G2]
+    on_good_event = lemma(
+        "pulls on the good event",
+        pulls(a, T) <= u,
+        [a, u, omega],
+        [*any_arm, G1, G2],
+        uses=[best_arm, few_pulls, unpulled_first, largest_index, minimum, next_pull],
     )
-    pulls_any_split = stated(
+    pulls_any_split = lemma(
         "pulls, for any split",
         E(pulls(a, T)) <= threshold + T**2 * delta + T * delta ** ((1 - c) ** 2 / c**2),
         [a, c],
         [*worse_arm, c < 1],
+        uses=[
+            gaps,
+            best_arm,
+            few_pulls,
+            hoeffding_above,
+            hoeffding_below,
+            union_bound,
+            level,
+            index,
+            margin,
+            on_good_event,
+        ],
     )
     tuned = [Eq(delta, 1 / T**2), T >= 2]
-    pulls_of_worse_arm = stated(
+    pulls_of_worse_arm = lemma(
         "pulls of a suboptimal arm",
         E(pulls(a, T)) <= 16 * sigma**2 * log(T) / gap(a) ** 2 + 3,
         [a],
         [*worse_arm, *tuned],
+        uses=[level, pulls_any_split],
     )
     _cost = bounds.ucb_scaled.xreplace({Delta: gap(a)})
-    ucb_regret = stated(
-        "regret of UCB", E(R(T)) <= Sum(where(gap(a) > 0, _cost), (a, 1, A)), given=tuned
+    ucb_regret = lemma(
+        "regret of UCB",
+        E(R(T)) <= Sum(where(gap(a) > 0, _cost), (a, 1, A)),
+        given=tuned,
+        uses=[gaps, best_mean, decomposition, pulls_of_worse_arm],
     )
     _any_gaps = bounds.gap_independent.xreplace({bounds.total_gap: Sum(gap(a), (a, 1, A))})
-    gap_independent = stated(
-        "gap-independent bound", E(R(T)) <= _any_gaps, given=[Eq(sigma, 1), *tuned]
+    gap_independent = lemma(
+        "gap-independent bound",
+        E(R(T)) <= _any_gaps,
+        given=[Eq(sigma, 1), *tuned],
+        uses=[gaps, best_mean, decomposition, all_pulls, pulls_of_worse_arm],
     )
-
-#: Taken on trust. Every other statement here is proved in a chapter.
-FACTS = (
-    gaps, best_mean, best_arm, one_arm, some_arm, counts, regret, realised_regret, tower_rule,
-    hoeffding_above, hoeffding_below, union_bound,
-    level, index, unpulled_first, largest_index, minimum, next_pull,
-)  # fmt: skip

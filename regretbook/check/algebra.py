@@ -199,7 +199,26 @@ def _cases(*parts: Term) -> Term:
             break
     if len(kept) <= 2:
         return kept[0] if kept else UNDEFINED
+    kept[1::2] = map(_standard, kept[1::2])
     return Node(sympy.Piecewise, *kept[:-1], TRUE)
+
+
+def _standard(condition: Term) -> Term:
+    """Give X > r, r < X, −X < −r and not X ≤ r one form, so that their chances are one unknown."""
+    head, parts = shape(condition)
+    if head is sympy.Not and (inner := shape(parts[0])[0]) in _OPPOSITE:
+        head, parts = _OPPOSITE[inner], shape(parts[0])[1]
+    if head not in _OPPOSITE:
+        return in_order(head, *map(_standard, parts))
+    if head in (sympy.Gt, sympy.Ge):
+        head, parts = sympy.Lt if head is sympy.Gt else sympy.Le, parts[::-1]
+    terms = sympy.Add.make_args(parts[0] - parts[1])
+    right, left = sympy.sift(terms, lambda x: bool(x.as_coeff_Mul()[0] < 0), binary=True)
+    return in_order(head, sympy.Add(*left), -sympy.Add(*right))
+
+
+_OPPOSITE = {sympy.Eq: sympy.Ne, sympy.Lt: sympy.Ge, sympy.Le: sympy.Gt}
+_OPPOSITE |= {opposite: head for head, opposite in _OPPOSITE.items()}
 
 
 def total(body: Term, index: Variable, first: Term, last: Term) -> Term:

@@ -8,8 +8,11 @@ import sympy
 from sympy import Basic, Symbol
 
 from .averages import Law
+from .context import Context
 from .expressions import exact
-from .rules import Assumption, At, Lemma, Rule, Throughout, fixed_by
+from .foundations import Foundations
+from .rules import Assumption, At, Lemma, Rule, Throughout, Values, fixed_by
+from .terms import conjuncts
 
 
 class Citable:
@@ -20,8 +23,8 @@ class Citable:
 
     @property
     def rests_on(self) -> frozenset[str]:
-        """The names of the facts beneath it, through every lemma."""
-        return frozenset(assumption.name for assumption in self._cited().assumptions)
+        """The names of the facts beneath it that are taken on trust, through every lemma."""
+        return frozenset(fact.name for fact in Foundations(self._cited().assumptions).trusted)
 
     def at(self, values: Mapping[Symbol, Any]) -> "Citation":
         """Put `values` in place of some of its symbols, all at once."""
@@ -66,6 +69,13 @@ class Citation(Citable):
 
     def _cited(self) -> "Citation":
         return self
+
+    def added_to(self, context: Context, values: Values) -> Context:
+        """Prove its provisos in `context`, and return what is then known."""
+        instance = self.rule.instance(context, values)
+        if self.assumptions:
+            return context.assuming(*conjuncts(instance))
+        return context.knowing(instance)
 
     def through(self, rule: Rule, old: list[Symbol], new: list[Basic]) -> "Citation":
         """The rule is sound without these tests. They tell a reader that it would do nothing."""

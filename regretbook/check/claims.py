@@ -16,6 +16,7 @@ from sympy import Basic, Symbol
 from .alignment import aligned
 from .citations import Citable, Citation
 from .clock import timed
+from .consistency import require_consistent
 from .context import Context, as_sympy
 from .domain import legal, legal_context
 from .enclosure import Inconclusive, Undefined, enclose
@@ -25,13 +26,15 @@ from .expressions import (
     compare,
     exact,
     parse,
-    require_distinct_names,
     symbols_of,
     unevaluated,
 )
+from .foundations import Foundations
+from .lookalikes import require_one_meaning
 from .net import Net
 from .plans import Aid, Aids, Plan, Termwise, assumptions_of, condition
 from .proof import Proof, is_relative
+from .redefinition import require_within_theory
 from .rules import Lemma, fixed_by, generalised
 from .series import with_sums_closed
 from .tables import has_tables
@@ -46,6 +49,7 @@ class Claim(Statement, Citable):
     _lemma: Lemma
     _moves_found: tuple[str, ...] = ()
     _proves: str = ""  # the name of a fact
+    _stated: Any = None  # that fact, if it is a theory's
 
     def _cited(self) -> Citation:
         return Citation.of(self._lemma, self._proves)
@@ -62,12 +66,18 @@ class Claim(Statement, Citable):
 
     def _notes(self, *, brief: bool) -> list[str]:
         """The `brief` notes leave out each fact that stands beside a line."""
-        named = {name for line in self._lines for name in line.facts if brief} & self.rests_on
-        notes = {
+        cited = {assumption.name for assumption in self._lemma.assumptions}
+        named = {name for line in self._lines for name in line.facts if brief} & cited
+        others = sorted(cited - named, key=str.lower)
+        notes: dict[str, Sequence[str]] = {
             "Found": self._moves_found,
             "Cited later as" if brief else "Proves": [self._proves] if self._proves else [],
-            "Also rests on" if named else "Rests on": sorted(self.rests_on - named, key=str.lower),
         }
+        if cited == self.rests_on:
+            notes["Also rests on" if named else "Rests on"] = others
+        else:
+            notes["Also cites" if named else "Cites"] = others
+            notes["Rests on"] = Foundations(self._lemma.assumptions).listed(brief=brief)
         return [f"{title}: {'; '.join(items)}" for title, items in notes.items() if items]
 
 
@@ -142,8 +152,9 @@ def derive(
     plans = tuple(map(partial(_with_terms, hypotheses), plans, sides, lines))
 
     def check() -> Claim:
-        require_distinct_names([*sides, *hypotheses])
+        require_one_meaning([*sides, *hypotheses], as_written=written)
         conditions, context = consistent(hypotheses)
+        require_within_theory(assumptions, context)
         facts, found = [], []
         for relation, line, plan in zip(relations, lines, plans, strict=True):
             proof = Proof(parse(relation), partial(plain, relation))
@@ -164,6 +175,7 @@ def derive(
             found += proof.moves_found
         fact = Node(RELATIONS[overall], facts[0].parts[0], facts[-1].parts[1])
         lemma = generalised(fact, context, symbols_of([*sides, *hypotheses]), assumptions)
+        require_consistent(plans, context, lemma)
         return displayable(Claim(sides[0], lines, hypotheses, None, written, lemma, tuple(found)))
 
     return timed(check)
@@ -202,6 +214,7 @@ def refute(
     written = is_as_written()
 
     def check() -> Statement:
+        require_one_meaning([claim, *hypotheses], as_written=written)
         conditions, context = consistent(hypotheses)
         net = Net(parse(claim), conditions, context)
         if any(map(has_tables, [net.claim, *conditions])):

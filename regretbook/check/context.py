@@ -54,6 +54,10 @@ class Context:
         """Make a short attempt at a comparison."""
         return self.question(Node(head, *sides)).is_quickly_proved()
 
+    def is_contradictory(self) -> bool:
+        """Make a short attempt to show that the hypotheses cannot hold."""
+        return self.question(FALSE).is_quickly_proved()
+
     def require(self, goal: Term, statement: Words, failure: Words | None = None) -> None:
         """Prove `goal`, which errors call `statement`; `failure` says what a refutation means."""
         context, goal = self.in_numbers(goal)

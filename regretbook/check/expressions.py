@@ -1,6 +1,5 @@
 """Take in a reader's sympy expressions, copy them into terms unchanged, and copy terms back."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -126,18 +125,6 @@ def symbols_of(exprs: Iterable[Basic]) -> list[Symbol]:
     return sorted(found, key=sympy.default_sort_key)
 
 
-def require_distinct_names(exprs: Iterable[Basic]) -> None:
-    """Two symbols that differ only in their declarations would display as one.
-
-    A formula with no table and no sum may have them, since its verdict lists both.
-    """
-    whole = Basic(*exprs)
-    if whole.has(AppliedUndef, *BINDERS):
-        names = Counter(s.name for s in whole.atoms(Symbol) if not isinstance(s, sympy.Dummy))
-        if twice := sorted(name for name in names if names[name] > 1):
-            raise ValueError(f"two symbols are called {twice[0]}, and are declared differently")
-
-
 def entries_of(entry: AppliedUndef) -> Symbol:
     """Return a symbol that is named and declared as the entry's table is."""
     return Symbol(entry.name, **type(entry).default_assumptions)
@@ -179,6 +166,10 @@ def parse(expr: Basic, scope: Mapping[Symbol, Term] = {}, also: tuple[Any, ...] 
     if head is sympy.Piecewise:
         parts = each(*(part for branch in expr.args for part in branch.args))
         return Node(head, *(_condition(part) if i % 2 else part for i, part in enumerate(parts)))
+    if head is sympy.ITE:  # What sympy makes of a Piecewise inside a condition.
+        test, then, otherwise = map(_condition, each(*expr.args))
+        choice = Node(sympy.Piecewise, _truth(then), test, _truth(otherwise), TRUE)
+        return Node(sympy.Eq, choice, 1)
     if head is sympy.Derivative:
         return _derivative(expr, scope)
     if head is sympy.log and len(expr.args) == 2:
@@ -194,6 +185,10 @@ def _condition(term: Term) -> Term:
     if shape(term)[0] not in (*COMPARISONS, *CONNECTIVES):
         raise TypeError(f"expected a condition such as x > 0, got {to_sympy(term)}")
     return term
+
+
+def _truth(condition: Term) -> Term:
+    return Node(sympy.Piecewise, 1, condition, 0, TRUE)
 
 
 def _derivative(expr: sympy.Derivative, scope: Mapping[Symbol, Term]) -> Term:

@@ -15,9 +15,12 @@ from .clock import timed
 from .context import Context
 from .domain import legal
 from .errors import Refuted, Undecided
-from .expressions import RELATIONS, compare, exact, parse, require_distinct_names, symbols_of
-from .plans import Aids, condition, with_distinct_names
-from .rules import Lemma, assumed, discharged, established, generalised, one_stage_later
+from .expressions import RELATIONS, compare, exact, parse, symbols_of
+from .foundations import Foundations
+from .lookalikes import require_one_meaning
+from .plans import Aids, condition
+from .redefinition import require_within_theory
+from .rules import Assumption, Lemma, assumed, discharged, established, generalised, one_stage_later
 from .terms import Variable, variables
 from .typeset import Line, Posit, is_as_written, plain
 
@@ -28,25 +31,45 @@ class Fact(Posit, Citable):
 
     @cached_property
     def _lemma(self) -> Lemma:
-        return timed(
-            lambda: assumed(self.name, *_posited(self.statement, self.for_all, self.given))
-        )
+        return self._assumed(source=None)
+
+    def _assumed(self, source: Any) -> Lemma:
+        parts = self.statement, self.for_all, self.given, self._as_written
+        return timed(lambda: assumed(self.name, *_posited(*parts), source=source))
 
     def _cited(self) -> Citation:
         return Citation.of(self._lemma, self.name)
 
     def proved(self, by: Aids) -> Claim:
-        """Prove it from other facts, under its own provisos. The claim that is returned says so."""
-        goal, relation = self.statement, _relation(self.statement)
+        """Prove it from other facts, under its own provisos. The claim that is returned says so.
+
+        Whatever cites it then rests on those, and none of them can be proved from it.
+        """
+        goal, relation = self.statement, relation_of(self.statement)
         refusal = "This is what was to be proved, and the steps given for it are not enough"
         proof = derive(goal.lhs, [(relation, goal.rhs, "", by)], self.given, refusal)
-        with_distinct_names(established(self._lemma, proof._lemma) | self._lemma.assumptions)
+        grounds = established(self._lemma, proof._lemma)
+        beneath = Foundations(grounds)
+        if self._lemma.assumptions & beneath.own or self in beneath.stated:
+            raise ValueError(
+                f"the proof uses the statement that it is to prove: it goes back to '{self.name}'"
+            )
+        Foundations(grounds | self._lemma.assumptions).require_distinct_names()
+        self._accept(grounds)
         if isinstance(by, Claim) and by._lemma.fact == proof._lemma.fact:  # Show its steps.
-            return noted(replace(by, _proves=self.name), by)
-        return noted(replace(proof, _as_written=self._as_written, _proves=self.name))
+            return noted(self._as_its_proof(by), by)
+        return noted(self._as_its_proof(replace(proof, _as_written=self._as_written)))
+
+    def _as_its_proof(self, claim: Claim) -> Claim:
+        return replace(claim, _proves=self.name, _stated=None)
+
+    def _accept(self, grounds: frozenset[Assumption]) -> None:
+        """Keep the proof's grounds, where every claim that cites this fact will find them."""
+        (itself,) = self._lemma.assumptions
+        object.__setattr__(itself, "proved_from", grounds)
 
 
-def _relation(goal: Basic) -> str:
+def relation_of(goal: Basic) -> str:
     for sign, head in RELATIONS.items():
         if isinstance(goal, head):
             return sign
@@ -68,19 +91,19 @@ def fact(
     >>> check.at_most(P(V(y), s), 1, by=capped.averaged(P, s)).rests_on
     frozenset({'values are capped'})
     """
-    made = stated(name, statement, for_all, given)
+    made = Fact(*parts_of_fact(name, statement, for_all, given))
     made._cited()
     return noted(timed(lambda: displayable(made)))
 
 
-def stated(
-    name: str, statement: Any, for_all: Iterable[Symbol] = (), given: Iterable[Any] = ()
-) -> Fact:
-    """Like `fact`, but it is shown to be defined only when it is first used. Imports stay quick."""
+def parts_of_fact(
+    name: str, statement: Any, for_all: Iterable[Symbol], given: Iterable[Any]
+) -> tuple[str, Basic, tuple[Symbol, ...], tuple[Basic, ...], bool]:
+    """Return the fields of a `Fact`. It is shown to be defined only when it is first used."""
     if not isinstance(name, str) or not name.strip():
         raise TypeError(f"a fact's first argument is its name, as text; got {name!r}")
     statement, provisos = _statement(statement), hypotheses_of(given)
-    return Fact(name, statement, _general(for_all, statement, provisos), provisos, is_as_written())
+    return name, statement, _general(for_all, statement, provisos), provisos, is_as_written()
 
 
 def _statement(value: Any) -> Basic:
@@ -104,10 +127,10 @@ def _general(
 
 
 def _posited(
-    statement: Basic, general: tuple[Symbol, ...], provisos: tuple[Basic, ...]
+    statement: Basic, general: tuple[Symbol, ...], provisos: tuple[Basic, ...], as_written: bool
 ) -> tuple[Lemma, list[Variable]]:
     """Return the statement, shown to be defined under its provisos, and all of its variables."""
-    require_distinct_names([statement, *provisos])
+    require_one_meaning([statement, *provisos], as_written=as_written)
     conditions, context = consistent(provisos)
     try:
         simplified = legal(written := parse(statement), context)
@@ -128,7 +151,7 @@ class BackwardInduction:
                 raise ValueError(f"the stage {stage} and the start {start} must be integers")
             if {stage, *general} & {v.declared for v in variables([parse(start)])}:
                 raise ValueError(f"the start {start} must not depend on {stage} or on for_all")
-            whole, its_variables = _posited(goal, general, (*given, self._range))
+            whole, its_variables = _posited(goal, general, (*given, self._range), self._as_written)
             return whole, one_stage_later(whole, stage, its_variables)
 
         self._whole, self._later = timed(state)
@@ -141,7 +164,7 @@ class BackwardInduction:
     def conclude(self, base: Aids, step: Aids) -> Claim:
         """Prove the goal by `base` at the start, and by `step` at each stage before it."""
         goal, stage = self._goal, self._stage
-        relation = _relation(goal)
+        relation = relation_of(goal)
         next_stage = sympy.Add(stage, 1, evaluate=False)
         proofs = []
         for part, by, where in [
@@ -155,8 +178,8 @@ class BackwardInduction:
             except Undecided as error:
                 raise Undecided(f"in the {part} of the induction, {error}") from None
         assumptions = discharged(self._later, stage, *(proof._lemma for proof in proofs))
-        with_distinct_names(assumptions)
         given, context = (*self._given, self._range), Context(self._whole.hypotheses)
+        timed(lambda: require_within_theory(assumptions, context))
         lemma = generalised(self._whole.fact, context, symbols_of([goal, *given]), assumptions)
         lines = (Line(relation, goal.rhs, f"backward induction on ${sympy.latex(stage)}$"),)
         return noted(Claim(goal.lhs, lines, given, None, self._as_written, lemma))
@@ -178,7 +201,7 @@ def backward_induction(
     ['a stage pays at most 1', 'nothing is left']
     """
     goal, provisos = _statement(goal), hypotheses_of(given)
-    _relation(goal)
+    relation_of(goal)
     if not isinstance(stage, Symbol):
         raise TypeError(f"the stage must be a sympy Symbol, got {stage!r}")
     general = tuple(symbol for symbol in _general(for_all, goal, provisos) if symbol != stage)

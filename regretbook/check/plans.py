@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 from sympy import Basic, Expr, Symbol
@@ -57,15 +56,7 @@ class Plan:
 
 def assumptions_of(plans: Iterable[Plan]) -> frozenset[Assumption]:
     cited = (each for plan in plans for each in plan.citations)
-    return with_distinct_names(frozenset(a for each in cited for a in each.assumptions))
-
-
-def with_distinct_names(assumptions: frozenset[Assumption]) -> frozenset[Assumption]:
-    """`rests_on` would hide one of two facts with the same name."""
-    for name, following in pairwise(sorted(assumption.name for assumption in assumptions)):
-        if name == following:
-            raise ValueError(f"two different facts are both called '{name}'")
-    return assumptions
+    return frozenset(a for each in cited for a in each.assumptions)
 
 
 def condition(value: Any) -> Basic:

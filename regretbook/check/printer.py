@@ -144,6 +144,10 @@ class Printer(LatexPrinter):
             return rf"\mathbb{{1}}\{{{self._print(restriction[1])}\}}"
         return str(super()._print_Piecewise(expr))
 
+    def _print_ITE(self, expr: Basic) -> str:
+        test, then, otherwise = map(self._print, expr.args)
+        return _bracket(rf"{then} \text{{ if }} {test} \text{{, else }} {otherwise}")
+
     def _print_Average(self, expr: Average) -> str:
         body, drawn, law = expr.args
         template, restriction = getattr(law, "tex", None), _restriction(body)

@@ -8,6 +8,7 @@ from itertools import islice
 import sympy
 
 from .citations import Citation
+from .consistency import CONTRADICTION, with_those_that_apply
 from .context import Context, Words
 from .domain import legal
 from .errors import NotProved, Refuted, Undecided
@@ -19,7 +20,7 @@ from .rules import Lemma as Lemma  # Stored claims look for it here.
 from .rules import Values
 from .series import with_sums_closed
 from .tables import has_tables
-from .terms import FALSE, Node, Term, has
+from .terms import FALSE, Node, Term, conjuncts, has
 from .typeset import shown
 
 OBVIOUS_MOVES = 6
@@ -55,7 +56,7 @@ class Proof:
             if not isinstance(plan.move, Move):
                 context, plan = _informed(context, plan.lemmas, {}), Plan((), plan.move)
             if (witness := context.question(FALSE).answer()) is True:
-                raise Undecided("these facts contradict each other, so they would prove anything")
+                raise Undecided(CONTRADICTION)
             goal = legal(self.relation, context)
             self._follow(plan, goal, context, can_refute=False)
             if witness is not None and plan.move is None:
@@ -95,7 +96,7 @@ class Proof:
         context.require(cover, lambda: "the cases cover the hypotheses", lambda: "no case applies")
         for condition, (_, plan) in zip(conditions, cases.branches, strict=True):
             try:
-                self._follow(plan, goal, context.assuming(*_parts(condition)), can_refute=False)
+                self._follow(plan, goal, context.assuming(*conjuncts(condition)), can_refute=False)
             except NotProved as error:
                 raise Undecided(f"in the case {shown(condition)}, {error}") from None
 
@@ -125,27 +126,21 @@ def _informed(context: Context, lemmas: Iterable[Citation], values: Values) -> C
     """Prove each lemma's hypotheses from what comes before it, and return what is then known."""
     for cited in lemmas:
         try:
-            instance = cited.rule.instance(context, values)
+            context = cited.added_to(context, values)
         except NotProved as error:
             if not cited.name:
                 raise
             why = f"'{cited.name}' does not apply, given what comes before it in by=: {error}"
             raise Undecided(why) from None
-        context = (
-            context.assuming(*_parts(instance)) if cited.assumptions else context.knowing(instance)
-        )
     return context
-
-
-def _parts(condition: Node) -> tuple[Term, ...]:
-    """An equation can define a symbol only if it stands alone."""
-    return condition.parts if condition.head is sympy.And else (condition,)
 
 
 def _make(move: Move, goal: Node, context: Context, lemmas: Iterable[Citation]) -> None:
     variable = parse(move.symbol)
     for obligation, inner, place in move.obligations(goal, variable, context):
-        for lemma in lemmas:
-            with suppress(NotProved):  # A lemma may serve one obligation and not apply to another.
-                inner = _informed(inner, [lemma], {variable: place})
-        inner.require(obligation, partial(shown, obligation))
+        # A lemma may serve one obligation and not apply to another.
+        informed = with_those_that_apply(inner, lemmas, {variable: place})
+        has_facts = informed.hypotheses != inner.hypotheses
+        if has_facts and informed.is_contradictory() and not inner.is_contradictory():
+            raise Undecided(CONTRADICTION)
+        informed.require(obligation, partial(shown, obligation))

@@ -9,7 +9,7 @@ One more rule needs no code here, and is in `tables.py`: sums and averages are l
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sympy import And, Eq, Ge, Gt, Le, Lt, Symbol
@@ -26,11 +26,17 @@ Values = Mapping[Variable, Term]
 
 @dataclass(frozen=True)
 class Assumption:
-    """A statement taken on trust. It is about one value of each symbol that it holds `fixed`."""
+    """A statement that a proof cites. It is about one value of each symbol that it holds `fixed`.
+
+    The rules take it on trust. `foundations` looks beneath it, by the other fields.
+    """
 
     name: str
     statement: tuple[Term, ...]
     fixed: frozenset[Variable]
+    source: Any = field(default=None, compare=False)  # the theory's statement, if it is one
+    is_hypothesis: bool = field(default=False, compare=False)  # that of an induction
+    proved_from: frozenset["Assumption"] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -68,10 +74,10 @@ def generalised(
     return Lemma(fact, context.hypotheses, general, assumptions)
 
 
-def assumed(name: str, lemma: Lemma, variables: Iterable[Variable]) -> Lemma:
+def assumed(name: str, lemma: Lemma, variables: Iterable[Variable], **origin: Any) -> Lemma:
     """Take `lemma` on trust. Those of its `variables` that are not general are held fixed."""
     fixed = frozenset(variables) - set(map(parse, lemma.values))
-    itself = Assumption(name, (lemma.fact, *lemma.hypotheses), fixed)
+    itself = Assumption(name, (lemma.fact, *lemma.hypotheses), fixed, **origin)
     return Lemma(lemma.fact, lemma.hypotheses, lemma.values, frozenset([itself]))
 
 
@@ -127,8 +133,6 @@ Rule = Lemma | At | Throughout
 
 def established(statement: Lemma, proof: Lemma) -> frozenset[Assumption]:
     """Return what `statement` rests on, given its `proof`: which must be for all that it is for."""
-    if statement.assumptions & proof.assumptions:
-        raise ValueError("the proof uses the statement that it is to prove")
     return _generally(proof.assumptions, statement.values)
 
 
@@ -137,7 +141,7 @@ def one_stage_later(goal: Lemma, stage: Symbol, variables: Iterable[Variable]) -
     h = parse(stage)
     provisos = (*declaration(h, h + 1), *(substitute(c, {h: h + 1}) for c in goal.hypotheses))
     later = Lemma(substitute(goal.fact, {h: h + 1}), provisos, goal.values)
-    return assumed(f"induction hypothesis on {stage}", later, {h, *variables})
+    return assumed(f"induction hypothesis on {stage}", later, {h, *variables}, is_hypothesis=True)
 
 
 def discharged(hypothesis: Lemma, stage: Symbol, *proofs: Lemma) -> frozenset[Assumption]:

@@ -123,6 +123,12 @@ def subterms(*terms: Term) -> Iterator[Term]:
             waiting += reversed(shape(term)[1])
 
 
+def conjuncts(condition: Term) -> tuple[Term, ...]:
+    """Take "and" apart: an equation can define a symbol only if it stands alone."""
+    head, parts = shape(condition)
+    return parts if head is sympy.And else (condition,)
+
+
 def has(term: Term, *heads: Any) -> bool:
     return any(shape(part)[0] in heads for part in subterms(term))
 
@@ -203,9 +209,9 @@ def _renamed(term: Term, old: Variable, new: Variable) -> Term:
 
 
 def in_order(head: Any, *parts: Term) -> Node:
-    """Make |x − y| and |y − x| one node, and so for a maximum. The choice turns on the names."""
+    """Make |x − y| and |y − x| one node, and so x = y and y = x. The choice turns on the names."""
     if head is sympy.Abs and parts[0].could_extract_minus_sign():
         return Node(head, -parts[0])
-    if head in (sympy.Max, sympy.Min):
+    if head in (sympy.Max, sympy.Min, sympy.Eq, sympy.Ne, sympy.And, sympy.Or):
         return Node(head, *sorted(parts, key=sympy.default_sort_key))
     return Node(head, *parts)

@@ -184,15 +184,15 @@ def _symbols(formulas: list[Basic]) -> list[Symbol]:
     everything = [*formulas, *_definitions(formulas)]
     tables = {entries_of(entry) for f in everything for entry in f.atoms(AppliedUndef)}
     drawn = {mean.args[1] for f in everything for mean in f.atoms(Average)}
-    hidden = [s for s in [*_hidden(formulas), *tables, *drawn] if s.is_integer or sign_of(s)]
+    hidden = [s for s in [*hidden_symbols(formulas), *tables, *drawn] if s.is_integer or sign_of(s)]
     return symbols_of([*formulas, *hidden])
 
 
-def _hidden(formulas: list[Basic]) -> Iterator[Symbol]:
+def hidden_symbols(formulas: list[Basic]) -> Iterator[Symbol]:
     """The symbols that named functions use without being given them."""
     for call in {call for formula in formulas for call in formula.atoms(Named)}:
         yield from set(symbols_of([definition := call.unfold()])) - call.free_symbols
-        yield from _hidden([definition])
+        yield from hidden_symbols([definition])
 
 
 def _definitions(formulas: list[Basic]) -> list[Basic]:

@@ -3,8 +3,11 @@
 from sympy import Eq, Function, Sum, Symbol, symbols
 
 from ..check.expressions import unevaluated
-from ..check.facts import stated
+from ..check.theories import Theory
 from ..symbols import S, m
+
+theory = Theory("instance complexity", __name__)
+fact, lemma = theory.fact, theory.lemma
 
 a, s = symbols("a s", integer=True)
 pi = Symbol("pi", real=True)  # A real number names each policy.
@@ -21,15 +24,18 @@ C, best_roll_in = Symbol("C_h", nonnegative=True), Symbol(r"\bar\pi", real=True)
 most = Function("most", tex=r"\max_\pi \sum_s w_h^\pi(s)\, y(s)", real=True)()
 
 with unevaluated():
-    shares = stated("shares add up to 1", Eq(Sum(share(a), actions), 1))
-    slowest_action = stated(
+    shares = fact("shares add up to 1", Eq(Sum(share(a), actions), 1))
+    slowest_action = fact(
         "slowest action", 1 / (share(a) * gap(a) ** 2) <= slowest, [a], [a >= 1, a <= m]
     )
-    roll_in = stated("best roll-in", required(s) <= C * w(best_roll_in, s), [s], [s >= 1, s <= S])
-    best_collector = stated("best policy for y", Sum(w(pi, s) * dual(s), states) <= most, [pi])
+    roll_in = fact("best roll-in", required(s) <= C * w(best_roll_in, s), [s], [s >= 1, s <= S])
+    best_collector = fact("best policy for y", Sum(w(pi, s) * dual(s), states) <= most, [pi])
 
-    allocation = stated("allocation", Sum(1 / gap(a) ** 2, actions) <= slowest)
-    dual_bound = stated("dual lower bound", Sum(required(s) * dual(s), states) <= C * most)
-
-#: Taken on trust. The other statements here are proved in a chapter.
-FACTS = shares, slowest_action, roll_in, best_collector
+    allocation = lemma(
+        "allocation", Sum(1 / gap(a) ** 2, actions) <= slowest, uses=[shares, slowest_action]
+    )
+    dual_bound = lemma(
+        "dual lower bound",
+        Sum(required(s) * dual(s), states) <= C * most,
+        uses=[roll_in, best_collector],
+    )

@@ -12,7 +12,7 @@ from sympy import Abs, And, Eq, Max, Min, Ne, Sum, Symbol, exp, log, sqrt, symbo
 from ..check.chance import P as Pr
 from ..check.chance import Random, indicator, omega, where
 from ..check.expressions import unevaluated
-from ..check.facts import Fact, stated
+from ..check.theories import Theory
 from ..symbols import A, Delta, H, K, L, S, delta, iota, n
 from . import bounds
 from .notation import (
@@ -73,6 +73,9 @@ from .notation import (
     z,
 )
 
+theory = Theory("UCB-VI", __name__)
+fact, lemma = theory.fact, theory.lemma
+
 B, x = Symbol("B", positive=True), Symbol("x", nonnegative=True)
 V_set = Symbol("Y", positive=True, integer=True)  # numbers the sets of states
 pair, run = (h, s, a), (k, omega)
@@ -95,18 +98,18 @@ def _sorted(name: str, f: Callable[[Any, Any, Any], Any]) -> Any:
     """A pair that is visited N times is met at the counts 0, …, N − 1, once each."""
     by_time = Sum(really(f(state(h), action(h), met(h))), episodes)
     by_pair = Sum(f(s, a, j), (j, 0, visits(*pair) - 1), actions, states)
-    return stated(f"sorting {name}", Eq(by_time, by_pair), [h, omega], [h <= H])
+    return fact(f"sorting {name}", Eq(by_time, by_pair), [h, omega], [h <= H])
 
 
 def _markov(name: str, f: Any) -> Any:
     onward = P(f(h + 1, y), h, state(h), action(h))
     statement = Eq(E_k(onward), E_k(f(h + 1, state(h + 1))))
-    return stated(f"tower rule for {name}", statement, [h, *run], [h <= H])
+    return fact(f"tower rule for {name}", statement, [h, *run], [h <= H])
 
 
 def _transfer(name: str, charge: Charge, too_much: Any) -> Any:
     """The provisos say that the charge lies in [0, B] in every episode of every run."""
-    return stated(name, Pr(too_much) <= exp(-L), [B], [charge.least >= 0, charge.greatest <= B])
+    return fact(name, Pr(too_much) <= exp(-L), [B], [charge.least >= 0, charge.greatest <= B])
 
 
 with unevaluated():
@@ -114,48 +117,48 @@ with unevaluated():
     anywhere = h <= H + 1
 
     # The MDP.
-    rewards = stated("rewards", And(r(*pair) >= 0, r(*pair) <= 1), pair, [played])
-    bellman = stated(
+    rewards = fact("rewards", And(r(*pair) >= 0, r(*pair) <= 1), pair, [played])
+    bellman = fact(
         "Bellman equation", Eq(Q_star(*pair), r(*pair) + P(V_star(h + 1, y), *pair)), pair, [played]
     )
-    best_value = stated("V* is a maximum", Q_star(*pair) <= V_star(h, s), pair, [played])
-    best_action = stated(
+    best_value = fact("V* is a maximum", Q_star(*pair) <= V_star(h, s), pair, [played])
+    best_action = fact(
         "V* is attained", Eq(V_star(h, s), Q_star(h, s, pi_star(h, s))), [h, s], [played]
     )
-    own_bellman = stated(
+    own_bellman = fact(
         "policy's Bellman equation",
         Eq(V_pi(h, s), r(*pair) + P(V_pi(h + 1, y), *pair)),
         [*pair, *run],
         [played, chosen],
     )
-    the_end = stated(
+    the_end = fact(
         "nothing after stage H", And(Eq(V_star(H + 1, s), 0), Eq(V_pi(H + 1, s), 0)), [s, *run]
     )
     episode_regret = E_k(V_star(1, state(1)) - V_pi(1, state(1)))
-    regret = stated("episodic regret", Eq(R(K), Sum(episode_regret, episodes)), [omega])
+    regret = fact("episodic regret", Eq(R(K), Sum(episode_regret, episodes)), [omega])
     tower_Gamma, tower_U = _markov("Γ", Gamma), _markov("U", U)
 
     # UCB-VI.
-    level = stated("log term", Eq(L, log(2 * K * H * S * A / delta)))
-    risk = stated("δ is below 1", delta < 1)
-    few_visits = stated("at most K visits", count(*pair) <= K, [*pair, *run], [played])
-    bonus = stated(
+    level = fact("log term", Eq(L, log(2 * K * H * S * A / delta)))
+    risk = fact("δ is below 1", delta < 1)
+    few_visits = fact("at most K visits", count(*pair) <= K, [*pair, *run], [played])
+    bonus = fact(
         "bonus", Eq(b(*pair), H * sqrt(L / (2 * count(*pair)))), [*pair, *run], [played, visited]
     )
-    backup = stated(
+    backup = fact(
         "optimistic backup",
         Eq(Q_hat(*pair), Min(H, r(*pair) + P_hat(V_hat(h + 1, y), *pair) + b(*pair))),
         [*pair, *run],
         [played, visited],
     )
-    unvisited = stated(
+    unvisited = fact(
         "unvisited pair", Eq(Q_hat(*pair), H), [*pair, *run], [played, count(*pair) < 1]
     )
-    largest = stated("V̂ is a maximum", Q_hat(*pair) <= V_hat(h, s), [*pair, *run], [played])
-    greedy = stated("greedy", Eq(V_hat(h, s), Q_hat(*pair)), [*pair, *run], [played, chosen])
-    plan_ends = stated("V̂ ends at 0", Eq(V_hat(H + 1, s), 0), [s, *run])
+    largest = fact("V̂ is a maximum", Q_hat(*pair) <= V_hat(h, s), [*pair, *run], [played])
+    greedy = fact("greedy", Eq(V_hat(h, s), Q_hat(*pair)), [*pair, *run], [played, chosen])
+    plan_ends = fact("V̂ ends at 0", Eq(V_hat(H + 1, s), 0), [s, *run])
     _kernels: Any = (P, chance), (P_hat, seen)
-    kernels = stated(
+    kernels = fact(
         "averages are sums",
         And(
             *(
@@ -181,13 +184,13 @@ with unevaluated():
         lambda: Abs(sample(V_star(h + 1, y), *pair, n, omega) - P(V_star(h + 1, y), *pair)),
     )(*pair, n, omega)
     radius = H * sqrt(L / (2 * n))
-    on_optimism = stated(
+    on_optimism = fact(
         "optimism event", error_on_V_star <= radius, [*pair, n, omega], [*_covered, G_optimism]
     )
-    union_optimism = stated(
+    union_optimism = fact(
         "union bound for G₁", Pr(fails(G_optimism)) <= everywhere(Pr(error_on_V_star > radius))
     )
-    hoeffding_values = stated(
+    hoeffding_values = fact(
         "Hoeffding for V*",
         Pr(error_on_V_star > x) <= 2 * exp(-2 * n * x**2 / H**2),
         [*pair, n, x],
@@ -197,37 +200,37 @@ with unevaluated():
     #: How much too often a set of next states came up.
     error_on_set = Random("error_on_set", r"(\hat P_{#1,#5} - P_{#1})(#4)")(*pair, V_set, n)
     set_radius = sqrt(S * L / (2 * n))
-    on_uniform = stated(
+    on_uniform = fact(
         "uniform event",
         Sum(Max(frequency(*pair, y, n) - chance(*pair, y), 0), (y, 1, S)) <= set_radius,
         [*pair, n, omega],
         [*_covered, G_uniform],
     )
-    union_uniform = stated(
+    union_uniform = fact(
         "union bound for G₂",
         Pr(fails(G_uniform)) <= everywhere(Sum(Pr(error_on_set > set_radius), (V_set, 1, 2**S))),
     )
-    hoeffding_sets = stated(
+    hoeffding_sets = fact(
         "Hoeffding for a set",
         Pr(error_on_set > x) <= exp(-2 * n * x**2),
         [*pair, V_set, n, x],
         _covered,
     )
 
-    long_level = stated("longer log term", Eq(iota, L + log(S)))
+    long_level = fact("longer log term", Eq(iota, L + log(S)))
     error_on_state = Abs(frequency(*pair, y, n) - chance(*pair, y))
     state_radius = sqrt(2 * chance(*pair, y) * iota / n) + 2 * iota / (3 * n)
-    on_bernstein = stated(
+    on_bernstein = fact(
         "Bernstein event",
         error_on_state <= state_radius,
         [*pair, y, n, omega],
         [*_covered, G_bernstein],
     )
-    union_bernstein = stated(
+    union_bernstein = fact(
         "union bound for G₃",
         Pr(fails(G_bernstein)) <= everywhere(Sum(Pr(error_on_state > state_radius), (y, 1, S))),
     )
-    bernstein = stated(
+    bernstein = fact(
         "Bernstein's inequality",
         Pr(error_on_state > state_radius) <= 2 * exp(-iota),
         [*pair, y, n],
@@ -235,10 +238,10 @@ with unevaluated():
     )
 
     # Counting, and martingales.
-    all_visits = stated(
+    all_visits = fact(
         "K visits to a stage", Eq(Sum(visits(*pair), actions, states), K), [h, omega], [played]
     )
-    few_in_all = stated("at most K in all", visits(*pair) <= K, [*pair, omega], [played])
+    few_in_all = fact("at most K in all", visits(*pair) <= K, [*pair, omega], [played])
     sorted_firsts = _sorted("first visits", lambda s, a, j: indicator(j < 1))
     sorted_roots = _sorted("inverse roots", lambda s, a, j: where(j >= 1, 1 / sqrt(j)))
     sorted_inverses = _sorted("inverses", lambda s, a, j: where(j >= 1, 1 / j))
@@ -256,163 +259,337 @@ with unevaluated():
     )
 
     # Gaps.
-    least_gap = stated(
+    least_gap = fact(
         "least gap", gap(*pair) >= Delta_min, pair, [played, reachable(h, s), gap(*pair) > 0]
     )
     at_least_gap = {h: Symbol("h_0", positive=True, integer=True)} | dict(
         zip((s, a), symbols("s_0 a_0", integer=True), strict=True)
     )
-    some_gap = stated(
+    some_gap = fact(
         "a gap is least", And(at_least_gap[h] <= H, Eq(Delta_min, gap(*at_least_gap.values())))
     )
-    starts_reachable = stated("the start is reachable", reachable(1, state(1)), [path])
-    stays_reachable = stated(
+    starts_reachable = fact("the start is reachable", reachable(1, state(1)), [path])
+    stays_reachable = fact(
         "next states are reachable",
         Eq(P(loss(h + 1, y), *pair), P(where(reachable(h + 1, y), loss(h + 1, y)), *pair)),
         [*pair, *run],
         [played, reachable(h, s)],
     )
-    never_visited = stated(
+    never_visited = fact(
         "unreachable pair", Eq(visits(*pair), 0), [*pair, omega], [played, fails(reachable(h, s))]
     )
-    U_ends = stated("U ends at 0", Eq(U(H + 1, s), 0), [s, *run])
-    U_recursion = stated(
+    U_ends = fact("U ends at 0", Eq(U(H + 1, s), 0), [s, *run])
+    U_recursion = fact(
         "definition of U",
         Eq(U(h, s), z(*pair) + rho * P(U(h + 1, y), *pair)),
         [*pair, *run],
         [played, chosen],
     )
 
-#: Taken on trust. Every other statement here is proved in a chapter.
-FACTS = tuple(value for value in list(globals().values()) if isinstance(value, Fact))
-
 with unevaluated():
     # Ranges.
     _states, _pairs = [h, s, *run], [*pair, *run]
-    policy_floor = stated("values are at least 0", V_pi(h, s) >= 0, _states, [anywhere])
-    optimal = stated("V* is optimal", V_pi(h, s) <= V_star(h, s), _states, [anywhere])
-    value_ceiling = stated("V* is at most H", V_star(h, s) <= H + 1 - h, [h, s], [anywhere])
-    plan_floor = stated("V̂ is at least 0", V_hat(h, s) >= 0, _states, [anywhere])
-    cap = stated("the cap", Q_hat(*pair) <= H, _pairs, [played])
-    plan_ceiling = stated("V̂ is at most H", V_hat(h, s) <= H, _states, [anywhere])
+    policy_floor = lemma(
+        "values are at least 0",
+        V_pi(h, s) >= 0,
+        _states,
+        [anywhere],
+        uses=[rewards, own_bellman, the_end],
+    )
+    optimal = lemma(
+        "V* is optimal",
+        V_pi(h, s) <= V_star(h, s),
+        _states,
+        [anywhere],
+        uses=[bellman, best_value, own_bellman, the_end],
+    )
+    value_ceiling = lemma(
+        "V* is at most H",
+        V_star(h, s) <= H + 1 - h,
+        [h, s],
+        [anywhere],
+        uses=[rewards, bellman, best_action, the_end],
+    )
+    plan_floor = lemma(
+        "V̂ is at least 0",
+        V_hat(h, s) >= 0,
+        _states,
+        [anywhere],
+        uses=[rewards, bonus, backup, unvisited, largest, plan_ends],
+    )
+    cap = lemma("the cap", Q_hat(*pair) <= H, _pairs, [played], uses=[backup, unvisited])
+    plan_ceiling = lemma(
+        "V̂ is at most H", V_hat(h, s) <= H, _states, [anywhere], uses=[greedy, plan_ends, cap]
+    )
 
     # Optimism.
     _rare = delta * (H - 1) / H
-    optimism_likely = stated("G₁ is likely", Pr(fails(G_optimism)) <= _rare)
-    accurate = stated(
+    optimism_likely = lemma(
+        "G₁ is likely",
+        Pr(fails(G_optimism)) <= _rare,
+        uses=[level, union_optimism, hoeffding_values],
+    )
+    accurate = lemma(
         "error on V*",
         Abs(P_hat(V_star(h + 1, y), *pair) - P(V_star(h + 1, y), *pair)) <= b(*pair),
         _pairs,
         [played, visited, G_optimism],
+        uses=[the_end, few_visits, bonus, on_optimism],
     )
-    optimism = stated("optimism", V_hat(h, s) >= V_star(h, s), _states, [G_optimism, anywhere])
-    optimistic_Q = stated(
-        "optimism of Q̂", Q_hat(*pair) >= Q_star(*pair), _pairs, [G_optimism, played]
+    optimism = lemma(
+        "optimism",
+        V_hat(h, s) >= V_star(h, s),
+        _states,
+        [G_optimism, anywhere],
+        uses=[
+            bellman,
+            best_value,
+            best_action,
+            the_end,
+            backup,
+            unvisited,
+            largest,
+            plan_ends,
+            value_ceiling,
+            accurate,
+        ],
     )
-    recursion = stated(
+    optimistic_Q = lemma(
+        "optimism of Q̂",
+        Q_hat(*pair) >= Q_star(*pair),
+        _pairs,
+        [G_optimism, played],
+        uses=[bellman, best_value, backup, unvisited, value_ceiling, accurate, optimism],
+    )
+    recursion = lemma(
         "surplus recursion",
         Eq(Gamma(h, s), surplus(*pair) + P(Gamma(h + 1, y), *pair)),
         _pairs,
         [played, chosen],
+        uses=[own_bellman, greedy],
     )
-    certificate = stated(
+    certificate = lemma(
         "certificate",
         episode_regret <= Sum(E_k(surplus(h, state(h), action(h))), stages),
         run,
         [G_optimism],
+        uses=[the_end, tower_Gamma, plan_ends, optimism, recursion],
     )
-    under_the_cap = stated(
+    under_the_cap = lemma(
         "surplus of a visited pair",
         surplus(*pair) <= b(*pair) + P_hat(V_hat(h + 1, y), *pair) - P(V_hat(h + 1, y), *pair),
         _pairs,
         [played, visited],
+        uses=[backup],
     )
-    surplus_ceiling = stated("surplus is at most H", surplus(*pair) <= H, _pairs, [played])
+    surplus_ceiling = lemma(
+        "surplus is at most H",
+        surplus(*pair) <= H,
+        _pairs,
+        [played],
+        uses=[rewards, plan_floor, cap],
+    )
 
     # The basic bound.
-    uniform_likely = stated("G₂ is likely", Pr(fails(G_uniform)) <= _rare)
-    basic_surplus = stated(
+    uniform_likely = lemma(
+        "G₂ is likely",
+        Pr(fails(G_uniform)) <= _rare,
+        uses=[level, risk, union_uniform, hoeffding_sets],
+    )
+    basic_surplus = lemma(
         "basic surplus bound",
         surplus(*pair) <= basic_width(count(*pair)),
         _pairs,
         [played, G_uniform],
+        uses=[
+            few_visits,
+            bonus,
+            plan_ends,
+            kernels,
+            on_uniform,
+            plan_floor,
+            plan_ceiling,
+            under_the_cap,
+            surplus_ceiling,
+        ],
     )
     _n = really(met(h))
-    first_visits = stated(
-        "first visits", Sum(indicator(_n < 1), episodes) <= S * A, [h, omega], [played]
+    first_visits = lemma(
+        "first visits",
+        Sum(indicator(_n < 1), episodes) <= S * A,
+        [h, omega],
+        [played],
+        uses=[sorted_firsts],
     )
-    pigeonhole = stated(
+    pigeonhole = lemma(
         "pigeonhole",
         Sum(where(_n >= 1, 1 / sqrt(_n)), episodes) <= 2 * sqrt(S * A * K),
         [h, omega],
         [played],
+        uses=[all_visits, sorted_roots],
     )
-    basic_bound = stated("basic bound", Pr(R(K) > bounds.basic) <= 2 * delta)
+    basic_bound = lemma(
+        "basic bound",
+        Pr(R(K) > bounds.basic) <= 2 * delta,
+        uses=[
+            regret,
+            level,
+            azuma_basic,
+            optimism_likely,
+            certificate,
+            uniform_likely,
+            basic_surplus,
+            first_visits,
+            pigeonhole,
+        ],
+    )
 
     # The improved bound.
     good = [G_optimism, G_bernstein]
-    bernstein_likely = stated("G₃ is likely", Pr(fails(G_bernstein)) <= _rare)
-    transition_bound = stated(
+    bernstein_likely = lemma(
+        "G₃ is likely",
+        Pr(fails(G_bernstein)) <= _rare,
+        uses=[level, long_level, union_bernstein, bernstein],
+    )
+    transition_bound = lemma(
         "transition bound",
         P_hat(excess(h + 1, y), *pair) - P(excess(h + 1, y), *pair)
         <= 2 * H**2 * S * iota / count(*pair) + P(excess(h + 1, y), *pair) / H,
         _pairs,
         [played, visited, *good],
+        uses=[
+            the_end,
+            few_visits,
+            plan_ends,
+            kernels,
+            on_bernstein,
+            policy_floor,
+            optimal,
+            plan_ceiling,
+            optimism,
+        ],
     )
-    improved_surplus = stated(
+    improved_surplus = lemma(
         "surplus bound",
         surplus(*pair) <= width(count(*pair)) + P(Gamma(h + 1, y), *pair) / H,
         _pairs,
         [played, *good],
+        uses=[bonus, optimal, accurate, optimism, under_the_cap, surplus_ceiling, transition_bound],
     )
-    local_recursion = stated(
+    local_recursion = lemma(
         "local recursion",
         Gamma(h, s) <= width(count(*pair)) + (1 + 1 / H) * P(Gamma(h + 1, y), *pair),
         _pairs,
         [played, chosen, *good],
+        uses=[recursion, improved_surplus],
     )
-    harmonic = stated(
+    harmonic = lemma(
         "harmonic sum",
         Sum(where(_n >= 1, 1 / _n), episodes) <= S * A * (1 + log(K)),
         [h, omega],
         [played],
+        uses=[few_in_all, sorted_inverses],
     )
-    improved_bound = stated("improved bound", Pr(R(K) > bounds.improved) <= 2 * delta)
+    improved_bound = lemma(
+        "improved bound",
+        Pr(R(K) > bounds.improved) <= 2 * delta,
+        uses=[
+            the_end,
+            regret,
+            tower_Gamma,
+            level,
+            plan_ends,
+            azuma_improved,
+            optimism_likely,
+            optimism,
+            first_visits,
+            pigeonhole,
+            bernstein_likely,
+            local_recursion,
+            harmonic,
+        ],
+    )
 
     # The gap-dependent bound.
-    gap_below = stated(
-        "the gap is below Γ", gap(*pair) <= Gamma(h, s), _pairs, [played, chosen, G_optimism]
+    gap_below = lemma(
+        "the gap is below Γ",
+        gap(*pair) <= Gamma(h, s),
+        _pairs,
+        [played, chosen, G_optimism],
+        uses=[bellman, own_bellman, optimal, optimism],
     )
-    clipping = stated(
+    clipping = lemma(
         "clipping",
         Gamma(h, s)
         <= clip(width(count(*pair)), gap(*pair) / (4 * H)) + rho * P(Gamma(h + 1, y), *pair),
         _pairs,
         [played, chosen, *good],
+        uses=[optimal, optimism, local_recursion, gap_below],
     )
-    unrolled = stated("unrolled", Gamma(h, s) <= U(h, s) + Delta_min / 2, _states, [played, *good])
-    at_a_mistake = stated(
+    unrolled = lemma(
+        "unrolled",
+        Gamma(h, s) <= U(h, s) + Delta_min / 2,
+        _states,
+        [played, *good],
+        uses=[the_end, plan_ends, U_ends, U_recursion, clipping],
+    )
+    at_a_mistake = lemma(
         "at a mistake",
         Gamma(h, s) <= 2 * U(h, s),
         _pairs,
         [played, chosen, reachable(h, s), gap(*pair) > 0, *good],
+        uses=[least_gap, gap_below, unrolled],
     )
-    clipped_certificate = stated(
-        "clipped certificate", episode_regret <= 2 * E_k(clipped_charge.Z), run, good
+    clipped_certificate = lemma(
+        "clipped certificate",
+        episode_regret <= 2 * E_k(clipped_charge.Z),
+        run,
+        good,
+        uses=[
+            bellman,
+            own_bellman,
+            the_end,
+            tower_U,
+            starts_reachable,
+            stays_reachable,
+            U_ends,
+            U_recursion,
+            optimism,
+            at_a_mistake,
+        ],
     )
-    weights = stated("sum of the weights", Sum(rho ** (h - 1), stages) <= 2 * H)
+    weights = lemma("sum of the weights", Sum(rho ** (h - 1), stages) <= 2 * H, uses=[])
     M = Symbol("M", nonnegative=True, integer=True)
-    pair_cost = stated(
+    pair_cost = lemma(
         "one pair's cost",
         Sum(clip(width(j), Delta / (4 * H)), (j, 0, M - 1)) <= g(Delta),
         [Delta, M],
         [Delta <= H],
+        uses=[level, risk, long_level],
     )
     total_cost = Sum(
         rho ** (h - 1) * Sum(where(reachable(h, s), g(floored_gap(*pair))), actions, states), stages
     )
     G = defined("G", r"C_{\mathrm{gap}}", [H], lambda: total_cost)(H)
-    gap_dependent = stated(
+    gap_dependent = lemma(
         "gap-dependent bound",
         Pr(R(K) > bounds.gap_dependent.xreplace({bounds.total_cost: G})) <= 2 * delta,
+        uses=[
+            rewards,
+            bellman,
+            regret,
+            level,
+            sorted_clips,
+            multiplicative,
+            some_gap,
+            never_visited,
+            policy_floor,
+            optimal,
+            value_ceiling,
+            optimism_likely,
+            bernstein_likely,
+            clipped_certificate,
+            weights,
+            pair_cost,
+        ],
     )

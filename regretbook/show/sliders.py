@@ -1,11 +1,14 @@
-"""A figure with a slider: live in JupyterLab, and drawn in advance for the static site."""
+"""A figure with a slider: a widget in a notebook, and plain markup on the static site.
+
+Every frame is drawn at once. Drawn later, it would read whatever the notebook's names had come to
+mean by then, and its errors would reach no cell.
+"""
 
 import base64
 import html
 import io
 import os
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import Any
 
 import ipywidgets
@@ -29,6 +32,7 @@ def slider(
 
     `name` labels the slider, `alt` describes the figure for a reader who cannot see it, and
     `start` is the first value shown. Fix the axes' limits in `draw`, or they jump as it moves.
+    `draw` is called for every value before the slider appears.
     """
     options = list(values)
     if not options:
@@ -37,21 +41,19 @@ def slider(
         raise ValueError(f"start must be one of values, got {start!r}")
     first = 0 if start is None else options.index(start)
     labels = [_label(value) for value in options]
-
-    @cache
-    def frame(i: int) -> bytes:
-        return _picture(draw, options[i])
+    frames = [_picture(draw, value) for value in options]
 
     text = f"A slider over {name}, from {labels[0]} to {labels[-1]}. Run the cell to move it."
     if os.environ.get(STATIC):
-        page = _page([frame(i) for i in range(len(options))], name, labels, alt, first)
+        page = _page(frames, name, labels, alt, first)
         still = io.BytesIO()  # for print
-        Image.open(io.BytesIO(frame(first))).save(still, "png")
+        Image.open(io.BytesIO(frames[first])).save(still, "png")
         png = base64.b64encode(still.getvalue()).decode()
         display({"text/html": page, "image/png": png, "text/plain": text}, raw=True)
     else:
-        bundle = _widget(frame, name, labels, alt, first)._repr_mimebundle_()
-        display(bundle | {"text/plain": text}, raw=True)
+        widget = _widget(frames, name, labels, alt, first)
+        view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
+        display({"application/vnd.jupyter.widget-view+json": view, "text/plain": text}, raw=True)
         if someone_is_watching():  # A widget dies with its kernel, but this is saved.
             display({"text/markdown": f"*{REVIVAL}*"}, raw=True)
 
@@ -84,7 +86,7 @@ def _image(picture: bytes, alt: str) -> str:
 
 
 def _widget(
-    frame: Callable[[int], bytes], name: str, labels: list[str], alt: str, first: int
+    frames: list[bytes], name: str, labels: list[str], alt: str, first: int
 ) -> ipywidgets.VBox:
     control = ipywidgets.SelectionSlider(
         options=[(label, i) for i, label in enumerate(labels)],
@@ -93,9 +95,9 @@ def _widget(
         style={"description_width": "initial"},
         layout={"width": "32em"},
     )
-    picture = ipywidgets.HTML(_image(frame(first), alt))
+    picture = ipywidgets.HTML(_image(frames[first], alt))
     control.observe(
-        lambda change: setattr(picture, "value", _image(frame(change.new), alt)), "value"
+        lambda change: setattr(picture, "value", _image(frames[change.new], alt)), "value"
     )
     return ipywidgets.VBox([control, picture])
 

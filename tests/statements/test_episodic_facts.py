@@ -169,7 +169,9 @@ def test_it_holds_on_a_real_run(name):
     assert cases and not broken
 
 
-@pytest.mark.parametrize("name", [fact.name for fact in known.FACTS if fact.name not in LEVELS])
+@pytest.mark.parametrize(
+    "name", [fact.name for fact in known.theory.facts if fact.name not in LEVELS]
+)
 @pytest.mark.parametrize("size", [(2, 4), (3, 2)], ids=str)
 def test_a_fact_holds_exactly_over_every_stack(name, size):
     cases, broken = cases_of(STATEMENTS[name], *every_stack(*size, L=0.3))

@@ -1,15 +1,13 @@
 """What the notebooks prove and use, as their stored output says. nbval holds them to it."""
 
-import graphlib
-import json
+import re
 from collections import Counter
 
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_output
 
-from regretbook.check.facts import Fact
 from tools.catalogue import ROOT, chapters, statements, text
-from tools.derivations import FACTS, MODULES, SLOT, STATEMENTS, Derivations, proofs
+from tools.derivations import FACTS, SLOT, STATEMENTS, THEORIES, Derivations, proofs
 from tools.results import results
 
 BOOK = list(chapters(ROOT))
@@ -29,13 +27,19 @@ MAIN_RESULTS = {
 
 
 def test_no_two_statements_share_a_name():
-    names = Counter(x.name for m in MODULES for x in vars(m).values() if isinstance(x, Fact))
+    names = Counter(name for theory in THEORIES for name in theory.statements)
     assert max(names.values()) == 1
 
 
 def test_each_statement_is_a_fact_or_is_proved_once():
     proved = Counter(name for *_, cells in BOOK for name, _ in proofs(cells))
     assert proved == Counter(STATEMENTS.keys() - FACTS)
+
+
+def test_each_lemma_declares_just_what_its_proof_cites():
+    """`rests_on` and `using` go by the declaration, since the proof is in another notebook."""
+    for name, cited in DERIVATIONS.uses.items():
+        assert {used.name for used in STATEMENTS[name].uses} == set(cited), name
 
 
 def test_a_proof_uses_only_facts_and_what_came_before_it():
@@ -48,14 +52,6 @@ def test_a_proof_uses_only_facts_and_what_came_before_it():
 
 def test_every_fact_is_used():
     assert FACTS - {x for used in DERIVATIONS.uses.values() for x in used} == set()
-
-
-def test_no_chapter_with_a_derivation_makes_a_fact_of_its_own():
-    """Elsewhere a fact is the hypothesis of one check, and no theorem is said to rest on it."""
-    codes = ["\n".join(text(c) for c in cells if c["cell_type"] == "code") for *_, cells in BOOK]
-    deriving = [code for code in codes if ".proved(" in code]
-    assert deriving and not any("fact(" in code for code in deriving)
-    assert not any("stated(" in code for code in codes)
 
 
 def test_each_statement_has_one_box_and_a_fact_s_box_is_numbered():
@@ -86,12 +82,48 @@ def test_a_main_result_s_box_is_typeset_from_its_derivation(label, name):
     assert {("statement", name), ("rests on", name)} <= slots
 
 
-def test_a_circle_is_refused(tmp_path):
-    words = ["Proved: x <= y. Proves: a. Rests on: b", "Proved: x <= y. Proves: b. Rests on: a; c"]
-    outputs = [new_output("display_data", {"text/plain": each}) for each in words]
-    (tmp_path / "one.ipynb").write_text(
-        json.dumps(new_notebook(cells=[new_code_cell(outputs=outputs)]))
+STAMPED = [text(c) for *_, cells in BOOK for c in cells if "<!-- rests on" in text(c)]
+
+
+def typed_relations(box):
+    """Return the relations that are typed above a box's stamp, outside its definitions."""
+    typed = SLOT.sub(" ", box.split("<!-- rests on")[0])
+    typed = re.sub(r"\b(Put|Let)\b.*?\.(\$\$|\s\\end\{\w+\}\$\$|\s)", "", typed, flags=re.DOTALL)
+    formulas = re.findall(r"\$+([^$]+)\$+", typed)
+    return [x for x in formulas if re.search(r"[=<>]|\\(le|ge|ne|in)\b", x)]
+
+
+@pytest.mark.parametrize("box", STAMPED, ids=lambda box: box.split(".**")[0].strip("*"))
+def test_a_stamp_covers_what_is_typeset_above_it_and_nothing_typed(box):
+    *above, (_, _, stamped, _) = SLOT.findall(box)
+    shown = {name for _, _, names, _ in above for name in names.split("; ")}
+    assert shown - FACTS == set(stamped.split("; ")) <= DERIVATIONS.uses.keys()
+    assert typed_relations(box) == []
+
+
+def test_a_typed_hypothesis_or_claim_would_show():
+    box = r"Put $x = 1$. If $T \ge 2$ then $y < 3$. <!-- rests on: a --><!-- end --> $z = 4$"
+    assert typed_relations(box) == [r"T \ge 2", "y < 3"]
+
+
+def test_a_box_gives_the_hypotheses_of_the_derivation():
+    def filled(slot):
+        return DERIVATIONS.filled(f"<!-- {slot} --><!-- end -->", "page")
+
+    assert r"For $\sigma = 1$, $\delta = 1/T^{2}$ and $T \ge 2$," in filled(
+        "statement: gap-independent bound"
     )
-    (tmp_path / "_toc.yml").write_text("root: intro\nparts: [{chapters: [{file: one}]}]")
-    with pytest.raises(graphlib.CycleError):
-        Derivations(tmp_path)
+    assert r"$\Delta_{a} > 0$ and $0 < c < 1$," in filled("statement: pulls, for any split")
+    assert r"On $G_1$, for $h \le H$, we have $\hat Q" in filled("in line: optimism of Q̂")
+    with pytest.raises(ValueError, match="differ in hypotheses"):
+        filled("statement: optimism; the cap")
+
+
+def test_a_proof_from_a_chapter_s_own_fact_is_not_the_book_s():
+    def proved(cited):
+        words = f"Proved: x <= y. Proves: the cap. Rests on: {cited}"
+        output = new_output("display_data", {"text/plain": words})
+        return [name for name, _ in proofs([new_code_cell(outputs=[output])])]
+
+    assert proved("optimistic backup; unvisited pair") == ["the cap"]
+    assert proved("optimistic backup; mine") == []

@@ -28,8 +28,9 @@ from regretbook.check.typeset import plain
 from regretbook.exercises import formulas
 
 from ..catalogue import ROOT, notebooks, text
-from ..derivations import SLOT, STATEMENTS, Derivations, sides_of
+from ..derivations import SLOT, STATEMENTS, Derivations
 from ..solutions import page_cells
+from ..stated import sides_of
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,8 @@ def faults_of_theorems(checks: list[Check], prose: str, tally: Counter[str]) -> 
         tally.update(withheld=1)
         if all(whole.without(name).passes() for whole in checks if name in whole.cites()):
             yield f"FAULT: nothing needs the fact '{name}'"
-    for name in (slot[2] for slot in SLOT.findall(prose) if slot[1] == "statement"):
+    alone = (names for _, kind, names, _ in SLOT.findall(prose) if kind == "statement")
+    for name in filter(STATEMENTS.__contains__, alone):
         tally.update(halved=1)
         # Later checks would fail only because they cite the first one as it was.
         bounded, bound = sides_of(STATEMENTS[name])
