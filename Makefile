@@ -1,6 +1,7 @@
-IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+# The pins have wheels for these versions alone.
+IS_SUITABLE := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))'
 PYTHON ?= $(shell for p in python3.11 python3 python3.12 python3.13 python3.14; do \
-	$$p $(IS_RECENT) 2>/dev/null && break; p=python3; done; echo $$p)
+	$$p $(IS_SUITABLE) 2>/dev/null && break; p=python3; done; echo $$p)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 BUILD := $(BIN)/jupyter-book build . --warningiserror --keep-going
@@ -26,24 +27,24 @@ serve: $(INSTALLED)
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory _build/html $(PORT)
 
 test: $(INSTALLED)
-	$(BIN)/pytest --nbval -n auto --maxprocesses 4 --dist loadscope
+	$(BIN)/pytest --nbval
 
 # Tests the pages that `make book` or `make site` built.
 test-site: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet -r requirements-site.txt
-	$(BIN)/pytest tests/site -m site -n auto --maxprocesses 4
+	$(BIN)/pytest tests/site -m site --dist load
 
 # Tests what `make site` adds to them.
 test-published: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet -r requirements-site.txt
-	$(BIN)/pytest tests/site -m published -n auto --maxprocesses 4
+	$(BIN)/pytest tests/site -m published --dist load
 
 test-marking: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet -r requirements-marking.txt
-	$(BIN)/pytest tests/test_marking.py -m marking
+	$(BIN)/pytest tests/test_marking.py -m marking -n 0
 
 test-wheel: $(INSTALLED)
-	$(BIN)/pytest tests/test_wheel.py -m wheel
+	$(BIN)/pytest tests/test_wheel.py -m wheel -n 0
 
 pdf: $(INSTALLED)
 	$(BUILD) --builder latex
@@ -92,11 +93,11 @@ clean:
 	rm -rf _build
 	find regretbook -name '*.nb[ic]' -delete
 
-# A .venv that an old Python made, or that was left half made, is replaced.
+# A .venv that an unsuitable Python made, or that was left half made, is replaced.
 $(INSTALLED): requirements.txt pyproject.toml
-	@$(PYTHON) $(IS_RECENT) || { echo "The book needs Python 3.11 or later, and $(PYTHON) is not:" \
+	@$(PYTHON) $(IS_SUITABLE) || { echo "The book needs Python 3.11 to 3.14, and $(PYTHON) is not one of those:" \
 		"install one, then run make PYTHON=/path/to/it" >&2; exit 1; }
-	@{ $(BIN)/python $(IS_RECENT) && $(BIN)/python -m pip --version; } >/dev/null 2>&1 \
+	@{ $(BIN)/python $(IS_SUITABLE) && $(BIN)/python -m pip --version; } >/dev/null 2>&1 \
 		|| $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@

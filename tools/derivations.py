@@ -46,7 +46,7 @@ class Derivations:
 
     def trusted(self, names: Sequence[str]) -> list[Link]:
         """Link to the boxes that state what `names` take on trust, in the book's order."""
-        leaves = set().union(*(STATEMENTS[name].rests_on for name in names))
+        leaves = {fact.name for name in names for fact in STATEMENTS[name].beneath.trusted}
         boxes = dict.fromkeys(home for name, home in self.homes.items() if name in leaves)
         return [Link("", box.title, f"{page}.ipynb", box.label or "") for page, box in boxes]
 

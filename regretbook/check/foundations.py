@@ -23,25 +23,20 @@ class Stated(Protocol):
 class Foundations:
     """All that `cited` leads to: a reader's `own` facts, and those `stated` by a theory."""
 
-    def __init__(self, cited: Iterable[Assumption]):
+    def __init__(self, cited: Iterable[Assumption | Stated]):
         self.own: set[Assumption] = set()
         self.stated: set[Stated] = set()
-        for assumption in cited:
-            self._add(assumption)
-
-    def _add(self, assumption: Assumption) -> None:
-        if assumption.source is not None:
-            self._add_stated(assumption.source)
-        elif assumption not in self.own:
-            self.own.add(assumption)
-            for ground in assumption.proved_from or ():
-                self._add(ground)
-
-    def _add_stated(self, statement: Stated) -> None:
-        if statement not in self.stated:
-            self.stated.add(statement)
-            for used in statement.uses or ():
-                self._add_stated(used)
+        waiting = list(cited)
+        while waiting:
+            each = waiting.pop()
+            if not isinstance(each, Assumption):
+                waiting += () if each in self.stated else each.uses or ()
+                self.stated.add(each)
+            elif each.source is not None:
+                waiting.append(each.source)
+            elif each not in self.own:
+                self.own.add(each)
+                waiting += each.proved_from or ()
 
     @property
     def own_facts(self) -> list[Assumption]:

@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from sympy import Symbol
 
@@ -71,6 +71,11 @@ class Stated(Fact):
     def _lemma(self) -> Lemma:
         return self._assumed(source=self)
 
+    @property
+    def beneath(self) -> Foundations:
+        """Itself, and all that it leads to. Nothing is parsed for this, so it is quick."""
+        return Foundations([cast(Any, self)])
+
     def _accept(self, grounds: frozenset[Assumption]) -> None:
         """A reader's proof changes nothing in the book, and the book's order keeps out circles."""
         every = list(self.theory.statements.values())
@@ -89,7 +94,7 @@ class Stated(Fact):
 
         A definition that only those lemmas cite is left open, so your proofs may cite another.
         """
-        beneath = Foundations(self._lemma.assumptions).stated - {self}
+        beneath = self.beneath.stated - {self}
         replaced = {}
         for proof in proofs:
             if not (isinstance(proof, Claim) and proof._proves):
@@ -107,7 +112,7 @@ class Stated(Fact):
     def _grounds(self, replaced: Mapping[Any, frozenset[Assumption]]) -> Iterator[Assumption]:
         if self in replaced:
             yield from replaced[self]
-        elif replaced.keys() & Foundations(self._lemma.assumptions).stated:
+        elif replaced.keys() & self.beneath.stated:
             for used in self.uses or ():
                 yield from used._grounds(replaced)
         else:

@@ -34,7 +34,8 @@ def faults() -> list[Fault]:
 
 
 def passes(tests: str, copy: Path) -> bool:
-    command = [sys.executable, "-m", "pytest", "--nbval", "-qx", "--tb=line", *shlex.split(tests)]
+    command = [sys.executable, "-m", "pytest", "--nbval", "-qx", "-n0", "--tb=line"]
+    command += shlex.split(tests)
     env = os.environ | {"PYTHONPATH": str(copy), "PYTHONDONTWRITEBYTECODE": "1"}
     done = subprocess.run(command, cwd=copy, env=env, capture_output=True, text=True)
     if done.returncode not in (0, TESTS_FAILED):
