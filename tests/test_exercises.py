@@ -15,24 +15,27 @@ import pytest
 from answers.ucb import Agent, s, x
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sympy import Sum, exp, sqrt
+from sympy import Sum, cbrt, exp, log, sqrt, sympify
 
-from regretbook import check, exercises
+from regretbook import BanditAgent, check, exercises
 from regretbook.exercises import optimism, ucb
-from regretbook.exercises.choices import number
+from regretbook.exercises.decimals import exact
 from regretbook.symbols import H, T, n, sigma
 
 BOOKS = [import_module(f"answers.{m.name}") for m in pkgutil.iter_modules(answers.__path__)]
 RIGHT = [case for book in BOOKS for case in book.RIGHT]
 WRONG = [case for book in BOOKS for case in book.WRONG]
 STARTERS = [case for book in BOOKS for case in book.STARTERS]
+SLIPS = [case for book in BOOKS for case in book.SLIPS]
+PLAIN = [(marker, *answers) for marker, slip, answers in SLIPS if slip is None]
+SLIPPED = [case for case in SLIPS if case[1] is not None]
 
 
 def named(case):
     return f"{case[0].__module__.rpartition('.')[2]}.{case[0].__name__}"
 
 
-@pytest.mark.parametrize("case", RIGHT, ids=named)
+@pytest.mark.parametrize("case", RIGHT + PLAIN, ids=named)
 def test_a_right_answer_passes(case):
     mark = case[0](*case[1:])
     assert mark.status == "right" and mark, mark
@@ -42,6 +45,29 @@ def test_a_right_answer_passes(case):
 def test_a_wrong_answer_is_told_why(case):
     mark = case[0](*case[1:-1])
     assert mark.status == "wrong" and not mark and case[-1] in mark.reason, mark
+
+
+@pytest.mark.parametrize("case", SLIPPED, ids=lambda case: f"{named(case)}: {case[1]}")
+def test_a_slip_is_wrong(case):
+    mark = case[0](*case[2])
+    assert mark.status == "wrong" and "NameError" not in mark.reason, mark
+
+
+def as_sympy(value):
+    return sympify(np.asarray(value).tolist())
+
+
+@pytest.mark.parametrize("kind", [np.asarray, lambda value: np.asarray(value).tolist(), as_sympy])
+@pytest.mark.parametrize("case", PLAIN, ids=named)
+def test_a_right_value_may_be_an_array_or_python_s_or_sympy_s(case, kind):
+    marker, answer, *others = case
+    if isinstance(answer, BanditAgent):
+        act = type(answer).act
+        answer = type("Hers", (type(answer),), {"act": lambda self: kind(act(self))})()
+        mark = marker(answer)
+    else:
+        mark = marker(lambda *arguments: kind(answer(*arguments)), *others)
+    assert mark, mark
 
 
 @pytest.mark.parametrize("case", STARTERS, ids=named)
@@ -60,6 +86,8 @@ def test_every_marker_has_been_tried_every_way():
     assert len(markers) == len(STARTERS)
     for cases, least in (RIGHT, 2), (WRONG, 2), (STARTERS, 1):
         assert all([case[0] for case in cases].count(marker) >= least for marker in markers)
+    takes_code = {case[0] for case in STARTERS if callable(case[1]) or hasattr(case[1], "act")}
+    assert takes_code == {case[0] for case in SLIPPED}
 
 
 @settings(max_examples=20)
@@ -81,14 +109,27 @@ def test_a_derivation_cannot_take_a_step_on_trust():
     assert mark.status == "wrong" and "it holds" in mark.reason and "on trust" in mark.reason
 
 
-@pytest.mark.parametrize("limit", [2**0.5 * sigma, math.sqrt(2) * sigma])
-def test_a_rounded_number_is_neither_right_nor_wrong(limit):
-    mark = ucb.more_noise(2 - 2 * sigma**2 / s**2, limit)
-    assert mark.status == "undecided" and "rounded number 1.41421" in mark.reason
+@pytest.mark.parametrize("digits", range(1, 15))
+def test_a_rounded_decimal_is_never_right(digits):
+    for mark in [
+        ucb.more_noise(2 - 2 * sigma**2 / s**2, round(2**0.5, digits) * sigma),
+        exercises.bernstein.smaller_factor(round(2 * math.exp(0.5) - 2, digits)),
+        exercises.rmax.tune_epsilon(0.75, round(2 / 3, digits)),
+        exercises.thompson.one_guess(round(1 / 6, digits) * T),
+    ]:
+        assert not mark and (digits < 7 or "has the rounded number" in mark.reason), mark
 
 
-def test_a_number_may_be_written_with_sympy():
-    assert number(1 + sqrt(2), "it") == pytest.approx(1 + math.sqrt(2))
+@given(st.fractions(-100, 100, max_denominator=1000))
+def test_a_fraction_survives_division(fraction):
+    assert exact(fraction.numerator / fraction.denominator) == fraction
+
+
+@pytest.mark.parametrize(
+    "number", [-sqrt(7), cbrt(3) / 2, 6 + 4 * sqrt(2), exp(1) - 1, 1 / sqrt(exp(1)), -log(2) / 2]
+)
+def test_a_simple_number_survives_rounding(number):
+    assert exact(float(number)) == number
 
 
 def slip(*arguments):

@@ -3,6 +3,9 @@
 An answer that still holds ``...`` is not yet attempted. A marker tests the property that was asked
 for, so any right answer passes, however it is written. It needs only numpy, sympy and Z3.
 
+Fractions and roots may be typed as Python has them, as `2/3` or `2**0.5`: a float that is a simple
+number to all its digits is read as that number. A rounded decimal is never right.
+
 >>> from sympy import Rational
 >>> from regretbook import exercises
 >>> exercises.ucb.uneven_split(c=Rational(1, 2), constant=16)

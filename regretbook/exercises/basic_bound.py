@@ -41,17 +41,26 @@ def few_successors(radius: Any) -> str:
 def write_the_pessimist(pessimist: Callable[[FloatArray, IntArray, float], Any]) -> str:
     """Mark `pessimist(rewards, moves, L)`, which returns the pessimistic Q as (H, S, A)."""
     rng = np.random.default_rng(0)
-    datasets = [((2, 3, 2), 10.0), ((4, 2, 3), 15.0), ((3, 5, 4), 20.0)]
-    for (H, S, A), log_term in datasets:
-        rewards = rng.random((H, S, A)).round(2)
-        counts = rng.choice([0, 5, 3000, 10**5, 10**6], (H, S, A))
-        moves = rng.multinomial(counts, rng.dirichlet(np.ones(S), (H, S, A)))
+    datasets = [
+        (_dataset(rng, 2, 3, 2), 10.0),
+        (_dataset(rng, 4, 2, 3), 15.0),
+        (_dataset(rng, 3, 5, 4), 20.0),
+        ([table.repeat(2, axis=2) for table in _dataset(rng, 4, 4, 2)], 12.0),  # Tied actions.
+    ]
+    for (rewards, moves), log_term in datasets:
+        (H, S, A), counts = rewards.shape, moves.sum(axis=-1)
         penalty = H * np.sqrt(S * log_term / (2 * np.maximum(counts, 1)))
-        with np.errstate(all="ignore"):  # She may divide by a count of 0, and then mask it.
-            hers = table_from(pessimist, "pessimist", (H, S, A), rewards, moves, log_term)
+        hers = table_from(pessimist, "pessimist", (H, S, A), rewards, moves, log_term)
         truth = pessimistic_values(rewards, moves, penalty)
         require_table(hers, truth, partial(_about, rewards, counts, log_term))
     return f"Every entry is right on {len(datasets)} fixed datasets."
+
+
+def _dataset(rng: np.random.Generator, H: int, S: int, A: int) -> list[Any]:
+    """Return the rewards and the moves."""
+    rewards = rng.random((H, S, A)).round(2)
+    counts = rng.choice([0, 5, 3000, 10**5, 10**6], (H, S, A))
+    return [rewards, rng.multinomial(counts, rng.dirichlet(np.ones(S), (H, S, A)))]
 
 
 def _about(rewards: FloatArray, counts: IntArray, log_term: float, at: tuple[int, ...]) -> str:

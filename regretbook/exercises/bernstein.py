@@ -7,10 +7,9 @@ from typing import Any
 
 from sympy import Rational, exp
 
-from .choices import number
 from .formulas import formula, require
 from .marks import Wrong, call, marker
-from .returned_values import require_function
+from .returned_values import number, require_function
 
 _ACCURACY = 1e-6
 

@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Callable
-from numbers import Real
 from typing import Any, Protocol
 
 import numpy as np
-from sympy import Expr
 
 from ..bandits.arm import Arm
 from ..bandits.driver import BanditAgent
@@ -14,21 +12,11 @@ from ..check.typeset import told_apart
 from ..core.validation import FloatArray
 from ..running.driver import Game, check_methods, copy_of
 from .marks import NotAttempted, Wrong, call, quoted
-from .returned_values import as_arm
+from .returned_values import as_arm, number
 
 Index = Callable[[Arm], float]
 ROUNDING = 1e-9
-
-
-def number(value: Any, source: str) -> float:
-    """Return what a reader's function returned, which must be a number."""
-    if value is ...:
-        raise NotAttempted(source)
-    if isinstance(value, Expr) and value.is_number and value.is_extended_real:
-        value = float(value)  # The chapters import sympy's sqrt and log.
-    if not isinstance(value, Real) or math.isnan(value):
-        raise Wrong(f"{source} returned {quoted(repr(value))}, which is not a number.")
-    return float(value)
+FAR = 200
 
 
 def stacks() -> list[FloatArray]:
@@ -36,7 +24,12 @@ def stacks() -> list[FloatArray]:
     rng = np.random.default_rng(0)
     games = [([0.6, 0.4], 200), ([0.0, 0.5, 0.45], 500), ([-2.0, 1.0, 0.0, -1.5, 0.9], 1000)]
     noisy = [rng.normal(means, 1, (T, len(means))).T.round(6) for means, T in games]
-    return [*noisy, np.full((3, 30), 0.5)]
+    return [*noisy, np.full((3, 30), 0.5), *far_from_zero(noisy[1][:, :60])]
+
+
+def far_from_zero(stack: FloatArray) -> list[FloatArray]:
+    """A shift changes no right choice. It shows up 0 or 100 standing in for an infinity."""
+    return [stack - FAR, stack + FAR]
 
 
 class _Record:
@@ -117,7 +110,10 @@ def require_pulls(
         raise NotAttempted("your answer")
     if not isinstance(agent, BanditAgent):
         raise Wrong("The answer should be an instance of your own `BanditAgent`, such as `Mine()`.")
-    check_methods(agent, "", "arm reward")
+    try:
+        check_methods(agent, "", "arm reward")
+    except TypeError as error:
+        raise Wrong(f"The simulator would refuse your agent: {quoted(str(error))}.") from None
     for stack in games:
         _play(copy_of(agent)[0], stack, referee(*stack.shape))
     rounds = sum(stack.shape[1] for stack in games)
@@ -148,7 +144,7 @@ def _fault(record: _Record, arm: int, indices: list[float]) -> str | None:
         return None
     shown = told_apart(indices[arm], indices[best])
     yours, better = (
-        f"$n = {record.n[a]}$, empirical mean {record.arm(a).mean:.4g}, and so the index {value}"
+        f"$n = {record.n[a]}$, empirical mean {record.arm(a).mean:.6g}, and so the index {value}"
         for a, value in zip((arm, best), shown, strict=True)
     )
     return f"which has {yours}. But arm {best} has {better}. Compare these with your own indices"

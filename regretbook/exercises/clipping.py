@@ -7,10 +7,9 @@ from typing import Any
 from sympy import Symbol
 
 from ..symbols import H
-from .choices import number
 from .formulas import Counterexample, formula, require
 from .marks import Wrong, call, marker
-from .returned_values import require_function
+from .returned_values import number, require_function
 
 _theta = Symbol("theta", positive=True)
 

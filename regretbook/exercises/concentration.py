@@ -35,6 +35,7 @@ def pairing(bound: Any, scale: Any) -> str:
 def upper_bound_fails(too_low: Callable[[float, float, int], float]) -> str:
     """Mark `too_low(p, L, T)`, the probability that mean + √(L/2n) is below p at some n ≤ T."""
     cases = [(0.5, 0.3, 1), (0.5, 0.7, 6), (0.8, 1.1, 10), (0.35, 0.45, 13), (0.65, 2.1, 14)]
+    cases.append((0.5, 0.5, 4))  # The bound can equal p, with no rounding.
     for p, L, T in cases:
         yours = float(table_from(too_low, "too_low", (), p, L, T))
         # Every sequence of T rewards, one to a row.

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
+import numpy as np
 import sympy
 from sympy import Expr, Symbol
 
 from .. import check
 from ..check.typeset import tex, tex_point
+from .decimals import exact
 from .marks import Inexact, NotAttempted, Wrong, quoted
 
 
@@ -18,6 +19,8 @@ def formula(answer: Any, name: str, allowed: Iterable[Symbol] = ()) -> Expr:
     """Return `answer` as an exact formula in the `allowed` symbols, which are matched by name."""
     if answer is ... or answer is None:
         raise NotAttempted(f"`{name}`")
+    if isinstance(answer, np.ndarray) and answer.ndim == 0:
+        answer = answer.item()
     expr = None
     with suppress(sympy.SympifyError):
         expr = sympy.sympify(answer, strict=True)
@@ -32,14 +35,13 @@ def formula(answer: Any, name: str, allowed: Iterable[Symbol] = ()) -> Expr:
 
 
 def _as_typed(decimal: float, name: str) -> Expr:
-    """Python turns 3/5 into 0.6 before we see it."""
-    short = Fraction(decimal).limit_denominator(10**4)
-    if float(short) != decimal:
+    if (number := exact(decimal)) is None:
         raise Inexact(
             f"`{name}` has the rounded number {decimal:.6g}, and only an exact one can be marked. "
-            "Write it with sympy's functions, as in `sqrt(5)`, and not with math's or numpy's."
+            "Write the formula that it comes from, with sympy's `Rational(2, 3)`, `sqrt(5)` and "
+            "the like in place of decimals."
         )
-    return sympy.Rational(short)
+    return number
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from sympy import sqrt
 
 from ..symbols import X, epsilon
-from .choices import IndexReferee, require_pulls
+from .choices import IndexReferee, far_from_zero, require_pulls
 from .formulas import formula, require_equal
 from .marks import marker
 
@@ -28,7 +28,7 @@ def lazy_learner(agent: Any) -> str:
     sizes = [(2, 100), (3, 700), (8, 1500), (30, 3000)]
     stacks = [rng.random((A, T)) ** rng.uniform(0.3, 3, (A, 1)) for A, T in sizes]
     stacks.append(np.full((3, 30), 0.5))  # Exact ties.
-    return require_pulls(agent, _Lazy, stacks)
+    return require_pulls(agent, _Lazy, stacks + far_from_zero(stacks[0]))
 
 
 class _Lazy(IndexReferee):

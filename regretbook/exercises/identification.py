@@ -4,30 +4,31 @@ That is "Best-policy identification by phased elimination".
 """
 
 import math
-from numbers import Integral, Real
 from typing import Any
 
 from sympy import Symbol, sqrt
 
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import NotAttempted, Wrong, call, marker, quoted
-from .returned_values import require_function
+from .returned_values import arm_in, numbers_in, require_function
 
 _b = Symbol("b", positive=True)
-#: Means, ε and δ: a tie, a clear winner, an ε that is exactly some 2η, and one phase only.
+#: Means, ε, δ, and the most that an empirical mean errs, as a share of η.
 _GAMES = [
-    ([0.5, 0.2, 0.5], 0.1, 0.05),
-    ([0.15, 0.9], 0.01, 0.1),
-    ([0.3, 0.62, 0.55, 0.61, 0.45], 0.0625, 0.01),
-    ([0.1, 0.4, 0.9, 0.8], 1.0, 0.2),
+    ([0.5, 0.2, 0.5], 0.1, 0.05, 0.15),  # a tie
+    ([0.15, 0.9], 0.01, 0.1, 0.15),  # a clear winner
+    ([0.3, 0.62, 0.55, 0.61, 0.45], 0.0625, 0.01, 0.15),  # ε is exactly some 2η
+    ([0.1, 0.4, 0.9, 0.8], 1.0, 0.2, 0.15),  # one phase only
+    ([0.125, 0.125, 0.25, 0.625, 0.75], 0.1, 0.1, 0),  # gaps of exactly η; two arms go at once
+    ([0.5, 0.7, 0.66, 0.6, 0.69, 0.4], 0.01, 0.1, 0.45),  # the last phase's means would mislead
 ]
 
 
 @marker
 def epsilon_elimination(good_enough: Any) -> str:
     """Mark `good_enough(pull, A, epsilon, delta)`: phased elimination that stops once 2η ≤ ε."""
-    for means, epsilon, delta in _GAMES:
-        game = _Game(means, epsilon, delta)
+    for means, epsilon, delta, noise in _GAMES:
+        game = _Game(means, epsilon, delta, noise)
         game.finish(
             call(
                 require_function(good_enough, "good_enough"), game.pull, len(means), epsilon, delta
@@ -39,8 +40,8 @@ def epsilon_elimination(good_enough: Any) -> str:
 class _Game:
     """A bandit whose empirical means are scripted, and always accurate."""
 
-    def __init__(self, means: list[float], epsilon: float, delta: float):
-        self.means, self.delta, self.calls = means, delta, [0] * len(means)
+    def __init__(self, means: list[float], epsilon: float, delta: float, noise: float):
+        self.means, self.delta, self.noise, self.calls = means, delta, noise, [0] * len(means)
         self.where = rf"With $A = {len(means)}$, $\varepsilon = {epsilon}$ and $\delta = {delta}$"
         self.active, self.due, self.last = list(range(len(means))), [0] * len(means), 0
         while len(self.active) > 1 and (self.last == 0 or 2 * 2**-self.last > epsilon):
@@ -51,12 +52,12 @@ class _Game:
             self.active = [a for a in seen if max(seen.values()) - seen[a] <= 2**-self.last]
 
     def mean(self, arm: int, phase: int) -> float:
-        return self.means[arm] + 0.15 * math.sin(5 * arm + 3 * phase) / 2.0**phase
+        return self.means[arm] + self.noise * math.sin(5 * arm + 3 * phase) / 2.0**phase
 
     def arm(self, value: Any, source: str) -> int:
-        if not isinstance(value, Integral) or not 0 <= int(value) < len(self.means):
+        if (arm := arm_in(value, len(self.means))) is None:
             raise Wrong(f"{self.where}, {source} {quoted(repr(value))}, which is not an arm.")
-        return int(value)
+        return arm
 
     def pull(self, a: Any, m: Any) -> float:
         arm = self.arm(a, "you pull")
@@ -69,7 +70,7 @@ class _Game:
                 f"{self.where}, you pull arm {arm} in phase {phase}, when it is not active."
             )
         size = math.ceil(2 * 4**phase * math.log(4 * phase**2 * len(self.means) / self.delta))
-        if not isinstance(m, Real) or m != size:
+        if (asked := numbers_in(m)) is None or asked.tolist() != size:
             raise Wrong(
                 f"{self.where}, you ask for {quoted(str(m))} rewards of arm {arm} in phase "
                 f"{phase}, but the algorithm's $m$ is {size}."

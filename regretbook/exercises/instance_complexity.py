@@ -11,9 +11,9 @@ from sympy import Rational, Symbol
 from ..check.typeset import told_apart
 from ..core.validation import FloatArray
 from ..symbols import Delta
-from .choices import number
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import NotAttempted, Wrong, call, marker
+from .returned_values import number
 
 _p, _q = Symbol("p", positive=True), Symbol("q", positive=True)
 
@@ -72,6 +72,7 @@ def _problems() -> Iterator[tuple[FloatArray, ...]]:
         P = rng.dirichlet(np.full(S, 0.5), (stages, S, A))
         for start in np.eye(S)[0], rng.dirichlet(np.ones(S)):
             yield P, start, rng.uniform(1, 100, S), rng.random(S)
+    yield P[:, :, [0, 0]], start, rng.uniform(1, 100, S), rng.random(S)  # The actions are tied.
 
 
 def _arrivals(P: FloatArray, start: FloatArray) -> Iterator[FloatArray]:

@@ -14,12 +14,18 @@ from .marks import Wrong, marker
 from .returned_values import table_from
 
 #: The means, the expected counts and the margin.
-_CASES = [
+_CASES: list[tuple[list[float], list[float], float]] = [
     ([0.6, 0.4], [900, 100], 0.1),
     ([0.2, 0.5, 0.45], [40, 860, 100], 0.05),
     ([0.45, 0.1, 0.5, 0.3], [700, 20, 200, 80], 0.02),
     ([0.5, 0.02, 0.4], [832, 8, 160], 0.05),
     ([0.3, 0.8, 0.6, 0.75], [50, 5, 90, 900], 0.15),
+    ([0.2, 0.7, 0.2], [30, 900, 30], 0.1),
+    # Two arms cost the same to within 1%, one way and then the other, so only KL chooses rightly.
+    ([0.05, 0.6, 0.8], [1000, 6440, 9000], 0.1),
+    ([0.05, 0.6, 0.8], [1000, 6370, 9000], 0.1),
+    ([0.2, 0.01, 0.15], [9, 1, 8.2], 0.05),
+    ([0.2, 0.01, 0.15], [9, 1, 8.1], 0.05),
 ]
 
 

@@ -25,6 +25,7 @@ def merge_policies(merge: Any) -> str:
     games = [
         ("a random MDP", random_mdp(3, 4, 2), rng.dirichlet([1, 1], (5, 3, 4))),
         ("a lock", lock([1, 0, 2, 1], 3), np.eye(3)[rng.integers(3, size=(40, 4, 5))]),
+        ("a lock that is seldom opened", lock([0] * 4, 2), rng.dirichlet([1, 20], (3, 4, 5))),
     ]
     for name, mdp, policies in games:
         occupancies = np.array([occupancy(mdp, policy) for policy in policies])
@@ -37,7 +38,7 @@ def merge_policies(merge: Any) -> str:
             )
         reached = occupancy(mdp, yours / yours.sum(axis=-1, keepdims=True))
         mean = occupancies.mean(axis=0)
-        if abs(reached - mean)[place := worst(abs(reached - mean))] > 1e-6:
+        if (errors := abs(reached - mean))[place := worst(errors)] > 1e-6:
             raise Wrong(
                 f"On {name}, your policy visits `[h, s, a] = {list(place)}` with probability "
                 f"{reached[place]:.6g}, but a drawn policy does with {mean[place]:.6g}."

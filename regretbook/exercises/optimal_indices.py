@@ -36,7 +36,7 @@ def linear_boundary(lam: Any) -> str:
 @marker
 def poisson_index(index: Callable[[float, int, float], float]) -> str:
     """Mark `index(mean, n, budget)`, the largest q with n·d(mean, q) ≤ budget for Poisson arms."""
-    cases = list(product((0.5, 0.0, 3.0, 250.0), (40, 1, 5000), (2.0, 30.0)))
+    cases = list(product((0.5, 0.0, 3.0, 250.0, 3000.0), (40, 1, 4999), (2.0, 30.0)))
     for mean, pulls, budget in cases:
         q = float(table_from(index, "poisson_index", (), mean, pulls, budget))
         opening = (

@@ -11,13 +11,11 @@ from sympy import Symbol
 from ..check.typeset import told_apart
 from ..core.validation import FloatArray
 from ..episodic.agents import Pair
-from ..episodic.planning import optimal_values
-from ..episodic.problems import EpisodicMDP
 from ..symbols import A, H
-from .choices import ROUNDING, number
+from .choices import FAR, ROUNDING
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import NotAttempted, Wrong, call, marker
-from .returned_values import require_table, table_from
+from .returned_values import number, require_table, table_from
 
 _h = Symbol("h", positive=True, integer=True)
 _r, _V = Symbol("r", nonnegative=True), Symbol("V", nonnegative=True)
@@ -53,7 +51,8 @@ def less_optimism(bonus: Callable[[Pair], float], cap: Any) -> str:
 def _count_tables() -> Iterator[tuple[Pair, int]]:
     """A pair leads to a state worth H − h or to one worth 0. `wins` counts the first."""
     sizes = [(4, 2, 2, 10**4, 0.05), (10, 5, 3, 10**6, 0.01)]
-    for (horizon, S, actions, K, delta), n, share in product(sizes, (100, 4, 5000), (0.25, 0, 0.5)):
+    samples = [*product((100, 4, 5000), (0.25, 0, 0.5)), (1, 0)]
+    for (horizon, S, actions, K, delta), (n, share) in product(sizes, samples):
         log_term = math.log(2 * K * horizon * S * actions / delta)
         for remaining in horizon - 1, 1, 0:
             variance = remaining**2 * share * (1 - share)
@@ -114,11 +113,13 @@ def any_optimistic_plan(early: Any, last: Any, certificate: Any) -> str:
 @marker
 def compute_surpluses(surpluses: Callable[[FloatArray, FloatArray, FloatArray], Any]) -> str:
     """Mark `surpluses(P, r, Q)`, which returns the surplus of every pair as (H, S, A)."""
-    rng, sizes = np.random.default_rng(0), [(3, 2, 4), (1, 3, 2), (5, 4, 3)]
-    for shape in sizes:
-        P, r = rng.dirichlet(np.ones(shape[1]), shape), rng.random(shape)
-        truth = rng.normal(size=shape)
-        _, Q = optimal_values(EpisodicMDP(P, r), r + truth)  # Q is exact for the rewards r + E.
-        hers = table_from(surpluses, "surpluses", shape, P, r, Q)
+    rng = np.random.default_rng(0)
+    tables = [rng.normal(1, 3, shape) for shape in [(3, 2, 4), (1, 3, 2), (5, 4, 3)]]
+    tables += [tables[0] - FAR, np.full((3, 3, 2), 3.0)]  # All negative; all tied.
+    for Q in tables:
+        P, r = rng.dirichlet(np.ones(Q.shape[1]), Q.shape), rng.random(Q.shape)
+        truth = Q - r
+        truth[:-1] -= np.einsum("hsay,hy->hsa", P[:-1], Q[1:].max(axis=2))
+        hers = table_from(surpluses, "surpluses", Q.shape, P, r, Q)
         require_table(hers, truth, lambda at: "No later stage has a wrong entry.")
-    return f"Every entry is right on {len(sizes)} fixed MDPs."
+    return f"Every entry is right on {len(tables)} fixed MDPs."

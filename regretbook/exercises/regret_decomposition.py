@@ -1,12 +1,13 @@
 """`exercises.regret_decomposition` marks the exercises of "The regret decomposition"."""
 
 import math
+from itertools import product
 from typing import Any
 
 import numpy as np
 from sympy import Rational
 
-from .choices import require_pulls
+from .choices import far_from_zero, require_pulls
 from .formulas import Counterexample, formula, require
 from .marks import marker
 
@@ -31,6 +32,11 @@ def commit_when_sure(agent: Any) -> str:
     # The lead shows late, or never; and in the short games early, often in the middle of a sweep.
     games = [([0.3, 0.7, 0.45], 900), ([0.6, 0.1, 0.59, 0.3], 400), *[([0.8, 0.2], 100)] * 20]
     stacks = [rng.beta(means, np.subtract(1, means), (T, len(means))).T for means, T in games]
+    # Arm 2 leads by a hair more or less than is needed after sweep 1 or 4.
+    for n, hair in product((1, 4), (1.001, 0.999)):
+        stacks.append(np.tile([[0], [0], [hair * math.sqrt(math.log(20) / n)]], 20))
+    stacks.append(np.tile([[0.1], [0.9], [0.9]], 60))  # The two best are tied for ever.
+    stacks += far_from_zero(np.tile([[0.1], [0.9]], 30))
     return require_pulls(agent, _Sweeps, stacks)
 
 

@@ -1,9 +1,10 @@
 """Call a reader's function, and make sure that it returns the kind of thing asked for."""
 
+import math
+import operator
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -30,22 +31,47 @@ def result_of(function: object, name: str, *arguments: Any) -> Any:
     return value
 
 
+def arm_in(value: Any, A: int) -> int | None:
+    """Read any kind of integer, such as the 0-d array that `np.where` makes."""
+    with suppress(TypeError):
+        if not isinstance(value, bool) and 0 <= (arm := operator.index(value)) < A:
+            return arm
+    return None
+
+
 def as_arm(value: Any, name: str, A: int) -> int:
     if value is ...:
         raise NotAttempted(f"`{name}`")
-    if isinstance(value, bool) or not isinstance(value, Integral) or not 0 <= int(value) < A:
+    if (arm := arm_in(value, A)) is None:
         raise Wrong(
             f"`{name}` returned {quoted(repr(value))}, which is not an arm from 0 to {A - 1}."
         )
-    return int(value)
+    return arm
+
+
+def numbers_in(value: Any) -> FloatArray | None:
+    """Read real numbers of Python's, numpy's or sympy's, alone or in lists or arrays."""
+    with suppress(TypeError, ValueError, OverflowError):
+        if value is not None and np.asarray(value).dtype.kind in "biufO":
+            return np.asarray(value, dtype=float)
+    return None
+
+
+def number(value: Any, source: str) -> float:
+    """Return what a reader's function returned, which must be one number. It may be infinite."""
+    if value is ...:
+        raise NotAttempted(source)
+    table = numbers_in(value)
+    if table is None or table.size != 1 or math.isnan(table.item()):
+        raise Wrong(f"{source} returned {quoted(repr(value))}, which is not a number.")
+    return table.item()
 
 
 def table_from(function: object, name: str, shape: tuple[int, ...], *arguments: Any) -> FloatArray:
     """Return what her function gives: finite numbers, in this shape. The shape () is one number."""
-    value, table = result_of(function, name, *arguments), None
-    with suppress(TypeError, ValueError):
-        if value is not None and np.asarray(value).dtype.kind in "biufO":
-            table = np.asarray(value, dtype=float)
+    table = numbers_in(value := result_of(function, name, *arguments))
+    if table is not None and table.size == 1 and not shape:
+        table = table.reshape(())  # scipy's solvers return their one root in an array.
     if table is None or table.shape != shape:
         wanted = f"an array of shape `{shape}`" if shape else "one number"
         kind = quoted(type(value).__name__)

@@ -17,6 +17,7 @@ _HISTORIES = [
     ([8, 99], [0.0, 25.0]),
     ([1, 200], [0.0, 140.0]),
     ([0, 3, 15], [0.0, 4.0, 16.0]),
+    ([3, 1, 8], [-801.0, -401.0, -1803.0]),  # Every draw is far below 0.
 ]
 _DRAWS = 5000
 
@@ -34,13 +35,14 @@ def gaussian_sampling(choose: Callable[[IntArray, FloatArray, np.random.Generato
 
     A right answer fails by chance less than once in 100,000 markings.
     """
-    rng = np.random.default_rng(0)
-    for pulls, totals in _HISTORIES:
+    for seed, (pulls, totals) in enumerate(_HISTORIES):
         counts, sums, A = np.array(pulls), np.array(totals), len(pulls)
-        arms = [
-            as_arm(result_of(choose, "choose", counts, sums, rng), "choose", A)
-            for _ in range(_DRAWS)
-        ]
+        arms = _choices(choose, counts, sums, seed, _DRAWS)
+        if _choices(choose, counts, sums, seed, 50) != arms[:50]:
+            raise Wrong(
+                "Given the same history and the same `rng` again, you pull other arms. Draw from "
+                "`rng` alone, and keep nothing between calls."
+            )
         shares, truth = np.bincount(arms, minlength=A) / _DRAWS, _chances_of_best(counts, sums)
         errors = abs(shares - truth) / np.sqrt(truth * (1 - truth) / _DRAWS)
         if errors[arm := errors.argmax()] > 5:
@@ -55,11 +57,19 @@ def gaussian_sampling(choose: Callable[[IntArray, FloatArray, np.random.Generato
     )
 
 
+def _choices(
+    choose: object, counts: IntArray, sums: FloatArray, seed: int, calls: int
+) -> list[int]:
+    rng = np.random.default_rng(seed)
+    returned = (result_of(choose, "choose", counts, sums, rng) for _ in range(calls))
+    return [as_arm(value, "choose", len(counts)) for value in returned]
+
+
 def _chances_of_best(counts: IntArray, sums: FloatArray) -> FloatArray:
     """Apply Bayes's rule on a grid of means."""
-    q = np.linspace(-8, 8, 8001)
-    log_likelihood = np.outer(sums, q) - np.outer(counts, q**2) / 2
-    posterior = np.exp(log_likelihood - q**2 / 2)
+    q = np.linspace(-8, 8, 8001) + np.mean(sums / (counts + 1))
+    log_density = np.outer(sums, q) - np.outer(counts, q**2) / 2 - q**2 / 2
+    posterior = np.exp(log_density - log_density.max(axis=1, keepdims=True))
     posterior /= posterior.sum(axis=1, keepdims=True)
     below = posterior.cumsum(axis=1) - posterior / 2
     return np.array([row @ np.delete(below, a, 0).prod(axis=0) for a, row in enumerate(posterior)])

@@ -4,6 +4,8 @@ from sympy import exp, log, sqrt
 from regretbook.exercises import basic_bound
 from regretbook.symbols import L, m, n
 
+from . import slips
+
 
 def pessimist(power=1, floor=0.0, following=np.max):
     def values(rewards, moves, L):
@@ -26,6 +28,18 @@ def dividing_by_zero(rewards, moves, L):
     for h in range(H)[::-1]:
         onward = moves[h] @ Q[0].max(axis=1) / visits[h] if Q else 0
         Q.insert(0, np.fmax(0, rewards[h] + onward - H * np.sqrt(S * L / 2 / visits[h])))
+    return Q
+
+
+def plain(rewards, moves, L):
+    H, S, A = rewards.shape
+    Q, V = np.zeros((H, S, A)), np.zeros(S)
+    for h in range(H - 1, -1, -1):
+        for s, a in np.ndindex(S, A):
+            if (n := moves[h, s, a].sum()) > 0:
+                penalty = H * np.sqrt(S * L / (2 * n))
+                Q[h, s, a] = max(0, rewards[h, s, a] + moves[h, s, a] / n @ V - penalty)
+        V = Q[h].max(axis=1)
     return Q
 
 
@@ -52,3 +66,23 @@ STARTERS = [
     (basic_bound.few_successors, ...),
     (basic_bound.write_the_pessimist, lambda rewards, moves, L: ...),
 ]
+SLIPS = slips(
+    basic_bound.write_the_pessimist,
+    plain,
+    {
+        "every tied action": (
+            "Q[h].max(axis=1)",
+            "(Q[h] * (Q[h].T == Q[h].max(axis=1)).T).sum(axis=1)",
+        ),
+        "stages from 1": ("-1, -1)", "0, -1)"),
+        "n one too many": ("(2 * n)", "(2 * n + 2)"),
+        "the stages that remain": ("H * np", "(H - h) * np"),
+        "integer division": ("/ n @", "// n @"),
+        "integer table": ("np.zeros((H, S, A))", "np.zeros((H, S, A), int)"),
+        "stale V": ("V = Q[h].max", "V = Q[-1].max"),
+        "maximum kept between stages": ("Q[h].max(axis=1)", "np.maximum(V, Q[h].max(axis=1))"),
+        "counts of all stages": ("(2 * n)", "(2 * moves[:, s, a].sum())"),
+        "unvisited pairs pay": ("np.zeros((H, S, A))", "rewards.copy()"),
+        "capped at 1": ("return Q", "return Q.clip(max=1)"),
+    },
+)

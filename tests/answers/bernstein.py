@@ -4,6 +4,8 @@ from sympy import E, Rational, exp, sqrt
 
 from regretbook.exercises import bernstein
 
+from . import slips
+
 
 def radius(p, n, iota):
     return math.sqrt(2 * p * iota / n) + 2 * iota / (3 * n)
@@ -19,6 +21,11 @@ def by_bisection(q, n, iota):
         p = (low + high) / 2
         low, high = (p, high) if p - q <= radius(p, n, iota) else (low, p)
     return low
+
+
+def plain(q, n, iota):
+    u = iota / n
+    return min(1, (math.sqrt(u / 2) + math.sqrt(u / 2 + q + 2 * u / 3)) ** 2)
 
 
 RIGHT = [
@@ -40,3 +47,16 @@ STARTERS = [
     (bernstein.smaller_factor, ...),
     (bernstein.upper_confidence_bound, lambda q, n, iota: ...),
 ]
+SLIPS = slips(
+    bernstein.upper_confidence_bound,
+    plain,
+    {
+        "n one too many": ("iota / n", "iota / (n + 1)"),
+        "stale n": ("iota / n", "iota / max(1, n - 1)"),
+        "integer division": ("iota / n", "iota // n"),
+        "integer two thirds": ("2 * u / 3", "2 // 3 * u"),
+        "the smaller root": (") + math", ") - math"),
+        "0 if never seen": ("return ", "return q and "),
+        "q as a count": ("+ q +", "+ round(q * n) // n +"),
+    },
+)

@@ -6,6 +6,8 @@ from sympy import symbols
 from regretbook.exercises import clipping
 from regretbook.symbols import H
 
+from . import slips
+
 theta = symbols("theta")
 
 
@@ -17,6 +19,13 @@ def last_count(gap, H, S, L):
 def by_counting(gap, H, S, L):
     n = np.arange(1, 10**6)
     return 1 + (H * np.sqrt(2 * L / n) + 2 * H**2 * S * (L + np.log(S)) / n >= gap / 4 / H).sum()
+
+
+def plain(gap, H, S, L):
+    n = np.arange(1, 10**6)
+    iota = L + np.log(S)
+    widths = H * np.sqrt(2 * L / n) + 2 * H**2 * S * iota / n
+    return 1 + (widths >= gap / (4 * H)).sum()
 
 
 RIGHT = [
@@ -37,3 +46,17 @@ STARTERS = [
     (clipping.bolder_threshold, ...),
     (clipping.charged_visits, lambda gap, H, S, L: ...),
 ]
+SLIPS = slips(
+    clipping.charged_visits,
+    plain,
+    {
+        "counts from 1": ("1 + (", "("),
+        "one too many": ("1 + (", "2 + ("),
+        "stale n": ("L / n", "L / (n + 1)"),
+        "integer division": ("iota / n", "iota // n"),
+        "integer threshold": ("gap / (", "gap // ("),
+        "L for iota": ("L + np.log(S)", "L"),
+        "iota for L": ("2 * L", "2 * iota"),
+        "a short search": ("10**6", "10**4"),
+    },
+)

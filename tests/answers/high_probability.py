@@ -7,6 +7,7 @@ import regretbook as rb
 from regretbook.exercises import high_probability
 from regretbook.symbols import X, epsilon
 
+from . import slips
 from .ucb import playing
 
 
@@ -48,6 +49,23 @@ class Doubling(rb.BanditAgent):
             self.due[arm] *= 2
 
 
+class Plain(rb.BanditAgent):
+    kept = {}
+
+    def start(self, game, rng):
+        self.L = math.log(2 * game.A * (1 + math.log2(game.steps)) / 0.05)
+        self.seen, self.indices = [[] for _ in range(game.A)], np.full(game.A, np.inf)
+
+    def act(self):
+        return self.indices.argmax()
+
+    def observe(self, arm, reward):
+        self.seen[arm].append(reward)
+        n = len(self.seen[arm])
+        if n.bit_count() == 1:
+            self.indices[arm] = sum(self.seen[arm]) / n + math.sqrt(self.L / (2 * n))
+
+
 RIGHT = [
     (high_probability.rare_contexts, sqrt(1 - epsilon) + sqrt((X - 1) * epsilon)),
     (high_probability.rare_contexts, (X - 1) * sqrt(epsilon / (X - 1)) + sqrt(1 - epsilon)),
@@ -69,3 +87,21 @@ STARTERS = [
     (high_probability.rare_contexts, ...),
     (high_probability.lazy_learner, playing(...)),
 ]
+SLIPS = slips(
+    high_probability.lazy_learner,
+    Plain,
+    {
+        "maximum from 0": ("self.indices.argmax()", "np.maximum(0, self.indices).argmax()"),
+        "100 for infinity": ("np.inf", "100.0"),
+        "last of ties": ("(2 * n))", "(2 * n)) + 1e-12 * arm"),
+        "counts from 0": ("n.bit_count()", "(n - 1 or 1).bit_count()"),
+        "even counts": ("n.bit_count() == 1", "n == 1 or n % 2 == 0"),
+        "a short list of powers": ("n.bit_count() == 1", "n in [2**i for i in range(10)]"),
+        "integer division": (") / n", ") // n"),
+        "logarithm rounded down": ("math.log2(game.steps)", "int(math.log2(game.steps))"),
+        "no 1 in the logarithm": ("1 + math.log2", "math.log2"),
+        "stale mean": ("sum(self.seen[arm]) / n", "np.mean(self.seen[arm][: max(1, n - 1)])"),
+        "only the new rewards": ("sum(self.seen[arm]) / n", "np.mean(self.seen[arm][n // 2 :])"),
+        "rewards kept between runs": ("[[] for _ in", "[self.kept.setdefault(a, []) for a in"),
+    },
+)

@@ -5,6 +5,8 @@ import regretbook as rb
 from regretbook.exercises import instance_complexity as marks
 from regretbook.symbols import Delta
 
+from . import slips
+
 p, q = symbols("p q")
 
 
@@ -24,6 +26,13 @@ def by_the_solver(P, start, c, y):
     return c @ y / rb.solve(rb.EpisodicMDP([*P, P[0]], rewards, start=start)).value
 
 
+def plain(P, start, c, y):
+    v = y
+    for kernel in P[::-1]:
+        v = (kernel @ v).max(axis=1)
+    return c @ y / (start @ v)
+
+
 RIGHT = [
     (marks.unreliable_detour, 1 / (q * Delta**2), 0, 1 / q),
     (marks.unreliable_detour, Delta**-2 / q, 0, 1),
@@ -39,3 +48,24 @@ WRONG = [
     (marks.dual_ratio, lambda P, start, c, y: c * y, "not a number"),
 ]
 STARTERS = [(marks.unreliable_detour, ..., ..., ...), (marks.dual_ratio, lambda *tables: ...)]
+SLIPS = slips(
+    marks.dual_ratio,
+    plain,
+    {
+        "every tied action": (
+            "(kernel @ v).max(axis=1)",
+            "np.array([q[q == q.max()].sum() for q in kernel @ v])",
+        ),
+        "stages from 1": ("P[::-1]", "P[:0:-1]"),
+        "actions from 1": ("(kernel @ v)", "(kernel @ v)[:, 1:]"),
+        "integer division": (" / ", " // "),
+        "stale v": ("kernel @ v", "kernel @ y"),
+        "maximum kept between stages": (
+            "(kernel @ v).max(axis=1)",
+            "np.maximum(v, (kernel @ v).max(1))",
+        ),
+        "starts in state 0": ("start @ v", "v[0]"),
+        "starts in the best state": ("start @ v", "v.max()"),
+        "one action for all states": (".max(axis=1)", "[:, (start @ (kernel @ v)).argmax()]"),
+    },
+)

@@ -4,6 +4,8 @@ from sympy import Rational, ceiling, log
 from regretbook.bandits.lower_bounds import kl
 from regretbook.exercises import lower_bounds
 
+from . import slips
+
 
 def raising(cost):
     def nearest(means, pulls, margin):
@@ -22,6 +24,17 @@ def by_listing(means, pulls, margin):
         if a != best
     ]
     return min(rivals, key=lambda rival: pulls @ list(map(kl, means, rival)))
+
+
+def plain(means, pulls, margin):
+    best, least, choice = means.argmax(), np.inf, 0
+    target = means[best] + margin
+    for a in range(len(means)):
+        cost = pulls[a] * kl(means[a], target)
+        if a != best and cost < least:
+            least, choice = cost, a
+    means[choice] = target
+    return means
 
 
 NEAREST, SURE = lower_bounds.nearest_alternative, lower_bounds.sure_answer
@@ -46,3 +59,29 @@ WRONG = [
     (NEAREST, lambda means, pulls, margin: (1, means), "an array of shape `(2,)`"),
 ]
 STARTERS = [(SURE, ...), (NEAREST, lambda means, pulls, margin: ...)]
+KL = "kl(means[a], target)"
+SLIPS = slips(
+    NEAREST,
+    plain,
+    {
+        "squared gap": (KL, "(target - means[a]) ** 2"),
+        "gap": (KL, "(target - means[a])"),
+        "chi-square": (KL, "(target - means[a]) ** 2 / (means[a] * (1 - means[a]))"),
+        "Hellinger": (
+            KL,
+            "(1 - (means[a] * target) ** 0.5 - ((1 - means[a]) * (1 - target)) ** 0.5)",
+        ),
+        "both ways": (KL, f"({KL} + kl(target, means[a]))"),
+        "margin left out": (KL, "kl(means[a], means[best])"),
+        "minimum from 0": ("np.inf", "0"),
+        "minimum from 100": ("np.inf", "100"),
+        "every tied arm": (
+            "means[choice] =",
+            "means[(means == means[choice]) & (pulls == pulls[choice])] =",
+        ),
+        "arms from 1": ("range(len(means))", "range(1, len(means))"),
+        "last arm left out": ("range(len(means))", "range(max(2, len(means) - 1))"),
+        "the best arm too": ("a != best and ", ""),
+        "integer costs": (f"pulls[a] * {KL}", f"int(pulls[a] * {KL})"),
+    },
+)

@@ -6,6 +6,8 @@ from regretbook.episodic.planning import evaluate_policy
 from regretbook.exercises import mdps
 from regretbook.symbols import H
 
+from . import slips
+
 
 def backwards(onward):
     def advantages(P, r, policy):
@@ -21,6 +23,15 @@ def backwards(onward):
 def by_the_package(P, r, policy):
     V = evaluate_policy(rb.EpisodicMDP(P, r), policy)
     return (r + np.einsum("hsat,ht->hsa", P, V[1:]) - V[:-1, :, None]).tolist()
+
+
+def plain(P, r, policy):
+    result, V = np.zeros(r.shape), np.zeros(r.shape[1])
+    for h in range(len(r) - 1, -1, -1):
+        Q = r[h] + P[h] @ V
+        V = (policy[h] * Q).sum(axis=1)
+        result[h] = Q - V[:, None]
+    return result
 
 
 RIGHT = [
@@ -41,3 +52,21 @@ WRONG = [
     (mdps.policy_advantages, np.zeros(3), "without calling it"),
 ]
 STARTERS = [(mdps.longer_stay, ...), (mdps.policy_advantages, lambda P, r, policy: ...)]
+SLIPS = slips(
+    mdps.policy_advantages,
+    plain,
+    {
+        "stages from 1": ("-1, -1)", "0, -1)"),
+        "forwards": ("len(r) - 1, -1, -1", "len(r)"),
+        "the kernel before": ("P[h]", "P[h - 1]"),
+        "one kernel": ("P[h]", "P[0]"),
+        "one policy": ("policy[h]", "policy[-1]"),
+        "the likeliest action": (
+            "(policy[h] * Q).sum(axis=1)",
+            "Q[range(len(Q)), policy[h].argmax(1)]",
+        ),
+        "integer table": ("np.zeros(r.shape),", "np.zeros(r.shape, int),"),
+        "stale V": ("P[h] @ V", "P[h] @ (policy[-1] * r[-1]).sum(axis=1) * (h < len(r) - 1)"),
+        "V added up": ("V = (policy", "V += (policy"),
+    },
+)

@@ -4,6 +4,8 @@ from sympy import sqrt, symbols
 from regretbook.exercises import minimax
 from regretbook.symbols import L, n
 
+from . import slips
+
 w = symbols("w")
 
 
@@ -28,6 +30,16 @@ def by_moments(P, r, policy):
     return (second - first**2)[:H].tolist()
 
 
+def plain(P, r, policy):
+    H, S = policy.shape
+    V, W = np.zeros(S), np.zeros((H + 1, S))
+    for h in range(H - 1, -1, -1):
+        kernel, reward = P[h, range(S), policy[h]], r[h, range(S), policy[h]]
+        W[h] = kernel @ V**2 - (kernel @ V) ** 2 + kernel @ W[h + 1]
+        V = reward + kernel @ V
+    return W[:H]
+
+
 RIGHT = [
     (minimax.return_variance, by_variances),
     (minimax.return_variance, by_moments),
@@ -45,3 +57,18 @@ STARTERS = [
     (minimax.return_variance, lambda P, r, policy: ...),
     (minimax.lower_tail, ...),
 ]
+SLIPS = slips(
+    minimax.return_variance,
+    plain,
+    {
+        "stages from 1": ("-1, -1)", "0, -1)"),
+        "rows shifted": ("W[:H]", "W[1:]"),
+        "actions from 1": ("r[h, range(S), policy[h]]", "r[h, range(S), policy[h] - 1]"),
+        "one kernel": ("P[h,", "P[0,"),
+        "integer table": ("(H + 1, S))", "(H + 1, S), int)"),
+        "stale V": ("reward + kernel @ V", "reward"),
+        "the same state next": ("kernel @ W", "W"),
+        "optimal values": ("reward + kernel @ V", "(r[h] + P[h] @ V).max(axis=1)"),
+        "mean not squared": ("(kernel @ V) ** 2", "kernel @ V"),
+    },
+)

@@ -4,6 +4,8 @@ from sympy import Rational, cbrt, sqrt, symbols
 from regretbook.exercises import online_to_batch
 from regretbook.symbols import H, K
 
+from . import slips
+
 c = symbols("c")
 
 
@@ -16,6 +18,12 @@ def weighted(policies, occupancies):
     there = occupancies.sum(axis=-1, keepdims=True)
     total = there.sum(axis=0)
     return np.where(total > 0, (there * policies).sum(axis=0) / total, policies[0])
+
+
+def plain(policies, occupancies):
+    w = occupancies.mean(axis=0)
+    w[w.sum(axis=-1) == 0] = 1
+    return w / w.sum(axis=-1, keepdims=True)
 
 
 RIGHT = [
@@ -32,3 +40,20 @@ WRONG = [
     (online_to_batch.way_back, sqrt(c / K), "but it should be"),
 ]
 STARTERS = [(online_to_batch.merge_policies, lambda pi, w: ...), (online_to_batch.way_back, ...)]
+SLIPS = slips(
+    online_to_batch.merge_policies,
+    plain,
+    {
+        "policies from 1": ("occupancies.mean", "occupancies[1:].mean"),
+        "last policy left out": ("occupancies.mean", "occupancies[:-1].mean"),
+        "integer division": ("w / w", "w // w"),
+        "one stage for all": ("mean(axis=0)", "mean(axis=(0, 1)) + 0 * policies[0]"),
+        "weighted twice": ("occupancies.mean", "(occupancies * policies).mean"),
+        "every 0 replaced": ("w.sum(axis=-1) == 0", "w == 0"),
+        "rare states ignored": ("== 0", "< 1e-3"),
+        "unreached states empty": (
+            "= 1\n    return w / w.sum(axis=-1, keepdims=True)",
+            "= 0\n    return w / (w.sum(axis=-1, keepdims=True) + 1e-12)",
+        ),
+    },
+)

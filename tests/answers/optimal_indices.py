@@ -5,6 +5,8 @@ from sympy import symbols
 
 from regretbook.exercises import optimal_indices
 
+from . import slips
+
 x = symbols("x", positive=True)
 
 
@@ -21,6 +23,19 @@ def by_newton(mean, n, budget):
     for _ in range(60):
         q -= excess(q, mean, n, budget) / (1 - mean / q)
     return float(f"{q:.6g}")
+
+
+def plain(mean, n, budget):
+    def fits(q):
+        return q - mean + (mean * log(mean / q) if mean else 0) <= budget / n
+
+    low, high = mean, mean + 1
+    while fits(high):
+        high *= 2
+    for _ in range(60):
+        q = (low + high) / 2
+        low, high = (q, high) if fits(q) else (low, q)
+    return low
 
 
 BOUNDARY, INDEX = optimal_indices.linear_boundary, optimal_indices.poisson_index
@@ -41,3 +56,18 @@ WRONG = [
     (INDEX, lambda mean, n, budget: float("nan"), "returned nan"),
 ]
 STARTERS = [(BOUNDARY, ...), (INDEX, lambda mean, n, budget: ...)]
+SLIPS = slips(
+    INDEX,
+    plain,
+    {
+        "bracket never widened": ("while fits(high)", "while False"),
+        "bracket widened once": ("while fits(high)", "if fits(high)"),
+        "bracket ends at 1000": ("return low", "return min(low, 1000)"),
+        "n one too many": ("budget / n", "budget / (n + 1)"),
+        "integer division": ("budget / n", "budget // n"),
+        "integer midpoint": ("high) / 2", "high) // 2 or 1"),
+        "six decimals": ("return low", "return round(low, 6)"),
+        "too few halvings": ("range(60)", "range(20)"),
+        "0 at the mean 0": ("return low", "return low if mean else 0"),
+    },
+)

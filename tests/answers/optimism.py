@@ -4,6 +4,8 @@ from sympy import sqrt, symbols
 from regretbook.exercises import optimism
 from regretbook.symbols import A, H, L, n
 
+from . import slips
+
 h, r, V = symbols("h r V")
 
 
@@ -24,6 +26,18 @@ def next_values(Q, i):
 
 def all_at_once(P, r, Q):
     return Q - r - np.einsum("hsay,hy->hsa", P, np.pad(Q[1:].max(axis=2), ((0, 1), (0, 0))))
+
+
+def plain_bonus(pair):
+    return pair.remaining * np.sqrt(pair.log_term / (2 * pair.n))
+
+
+def plain_surpluses(P, r, Q):
+    result, V = np.zeros(Q.shape), np.zeros(Q.shape[1])
+    for h in range(len(Q) - 1, -1, -1):
+        result[h] = Q[h] - r[h] - P[h] @ V
+        V = Q[h].max(axis=1)
+    return result
 
 
 RIGHT = [
@@ -57,3 +71,35 @@ STARTERS = [
     (optimism.world_without_chance, ...),
     (optimism.any_optimistic_plan, -r, ..., ...),
 ]
+SLIPS = slips(
+    optimism.less_optimism,
+    plain_bonus,
+    {
+        "stages from 0": ("pair.remaining", "(pair.remaining + 1)"),
+        "a stage too few": ("pair.remaining", "max(0, pair.remaining - 1)"),
+        "never 0": ("pair.remaining", "max(1, pair.remaining)"),
+        "n one too many": ("pair.n", "(pair.n + 1)"),
+        "stale n": ("pair.n", "max(1, pair.n - 1)"),
+        "integer division": (" / ", " // "),
+        "no bonus at the first visit": ("return ", "return (pair.n > 1) * "),
+    },
+    H - h + 1,
+) + slips(
+    optimism.compute_surpluses,
+    plain_surpluses,
+    {
+        "maximum from 0": ("max(axis=1)", "max(axis=1, initial=0)"),
+        "maximum from -100": ("max(axis=1)", "max(axis=1, initial=-100)"),
+        "every tied action": (
+            "Q[h].max(axis=1)",
+            "(Q[h] * (Q[h].T == Q[h].max(axis=1)).T).sum(axis=1)",
+        ),
+        "capped at H": ("Q[h].max(axis=1)", "Q[h].max(axis=1).clip(max=len(Q))"),
+        "no negative surplus": ("return result", "return result.clip(0)"),
+        "stages from 1": ("-1, -1)", "0, -1)"),
+        "wraps round": ("np.zeros(Q.shape[1])", "Q[0].max(axis=1)"),
+        "integer table": ("np.zeros(Q.shape),", "np.zeros(Q.shape, int),"),
+        "stale V": ("V = Q[h].max(axis=1)", "V = Q[-1].max(axis=1)"),
+        "maximum kept between stages": ("V = Q[h].max(axis=1)", "V = Q[h:].max(axis=(0, 2))"),
+    },
+)

@@ -4,6 +4,7 @@ from sympy import Rational
 import regretbook as rb
 from regretbook.exercises import regret_decomposition as marks
 
+from . import slips
 from .ucb import playing
 
 
@@ -43,6 +44,28 @@ class FromAQueue(rb.BanditAgent):
         self.sums[arm] += reward
 
 
+class Plain(rb.BanditAgent):
+    kept = {}
+
+    def start(self, game, rng):
+        self.A, self.T, self.t, self.chosen = game.A, game.steps, 0, None
+        self.sums = np.zeros(game.A)
+
+    def act(self):
+        return self.t % self.A if self.chosen is None else self.chosen
+
+    def observe(self, arm, reward):
+        self.t += 1
+        self.sums[arm] += reward
+        if self.chosen is None and self.t % self.A == 0:
+            n = self.t // self.A
+            means = self.sums / n
+            leader = means.argmax()
+            rival = max(means[a] for a in range(self.A) if a != leader)
+            sure = means[leader] - rival > np.sqrt(np.log(self.T) / n)
+            self.chosen = leader if sure else None
+
+
 RIGHT = [
     (marks.realised_noise, Rational(1, 4)),
     (marks.realised_noise, 0.5**2),
@@ -59,3 +82,29 @@ WRONG = [
     (marks.commit_when_sure, Sure, "should be an instance"),
 ]
 STARTERS = [(marks.realised_noise, ...), (marks.commit_when_sure, playing(...))]
+SLIPS = slips(
+    marks.commit_when_sure,
+    Plain,
+    {
+        "maximum from 0": ("means.argmax()", "np.maximum(0, means).argmax()"),
+        "rival from 0": ("- rival", "- max(0, rival)"),
+        "a tie is no rival": (
+            "a != leader)",
+            "means[a] < means[leader] or means[a] == min(means))",
+        ),
+        "arm 0 is no choice": ("if self.chosen is None else", "if not self.chosen else"),
+        "sweeps from arm 1": ("return self.t %", "return (self.t + 1) %"),
+        "n one too many": ("(self.T) / n", "(self.T) / (n + 1)"),
+        "T one too many": ("log(self.T)", "log(self.T + 1)"),
+        "T from 0": ("log(self.T)", "log(self.T - 1)"),
+        "first sweep skipped": ("self.t % self.A == 0", "self.t % self.A == 0 and self.t > self.A"),
+        "last arm left out": ("range(self.A) if", "range(max(2, self.A - 1)) if"),
+        "integer division": ("self.sums / n", "self.sums // n"),
+        "t for T": ("log(self.T)", "log(self.t)"),
+        "not for good": ("self.chosen is None and ", ""),
+        "sums kept between runs": (
+            "np.zeros(game.A)",
+            "self.kept.setdefault(game.A, np.zeros(game.A))",
+        ),
+    },
+)

@@ -3,6 +3,8 @@ from sympy import Rational
 
 from regretbook.exercises import rmax
 
+from . import slips
+
 
 def iterated(times=3000, cap=np.minimum, power=0.5):
     def bonus_values(counts, sums, moves, gamma, c):
@@ -26,6 +28,16 @@ def in_place(counts, sums, moves, gamma, c):
     return Q
 
 
+def plain(counts, sums, moves, gamma, c):
+    n, Lambda = np.maximum(counts, 1), 1 / (1 - gamma)
+    Q, old = np.full(counts.shape, Lambda), np.inf
+    while Lambda * abs(Q - old).max() > 1e-7:
+        V = Q.max(axis=1)
+        backup = sums / n + c / np.sqrt(n) + gamma * moves @ V / n
+        Q, old = np.where(counts > 0, np.minimum(Lambda, backup), Lambda), Q
+    return Q
+
+
 RIGHT = [
     (rmax.tune_epsilon, Rational(3, 4), Rational(2, 3)),
     (rmax.tune_epsilon, 0.75, 2 / 3),
@@ -41,3 +53,22 @@ WRONG = [
     (rmax.bonus_for_threshold, iterated(power=1), "does not solve the equation"),
 ]
 STARTERS = [(rmax.tune_epsilon, ..., ...), (rmax.bonus_for_threshold, lambda *tables: ...)]
+SLIPS = slips(
+    rmax.bonus_for_threshold,
+    plain,
+    {
+        "n one too many": ("np.sqrt(n)", "np.sqrt(n + 1)"),
+        "one sample is none": ("counts > 0", "counts > 1"),
+        "actions from 1": ("Q.max", "Q[:, 1:].max"),
+        "integer division": ("sums / n", "sums // n"),
+        "stale V": ("V = Q.max(axis=1)", "V = np.full(len(Q), Lambda)"),
+        "stops at a small step": (
+            "Lambda * abs(Q - old).max() > 1e-7",
+            "abs(Q - old).max() > 1e-6",
+        ),
+        "stops at the first to settle": ("old).max()", "old).min()"),
+        "unvisited pairs are worth 0": (", Lambda), Q", ", 0), Q"),
+        "unvisited as if once": ("counts > 0", "counts >= 0"),
+        "bonus outside the cap": ("(Lambda, backup)", "(Lambda + c / np.sqrt(n), backup)"),
+    },
+)

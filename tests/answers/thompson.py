@@ -4,6 +4,8 @@ from sympy import Rational
 from regretbook.exercises import thompson
 from regretbook.symbols import T
 
+from . import slips
+
 
 def at_once(counts, sums, rng):
     return rng.normal(sums / (counts + 1), (counts + 1) ** -0.5).argmax()
@@ -28,6 +30,15 @@ def no_prior_in_the_variance(counts, sums, rng):
     return rng.normal(sums / (counts + 1), np.maximum(counts, 1) ** -0.5).argmax()
 
 
+def plain(counts, sums, rng):
+    best, choice = -np.inf, 0
+    for a in range(len(counts)):
+        draw = sums[a] / (counts[a] + 1) + rng.normal() / (counts[a] + 1) ** 0.5
+        if draw > best:
+            best, choice = draw, a
+    return choice
+
+
 RIGHT = [
     (thompson.one_guess, T / 6),
     (thompson.one_guess, T * (Rational(2, 3) - Rational(1, 2))),
@@ -46,3 +57,26 @@ STARTERS = [
     (thompson.one_guess, ...),
     (thompson.gaussian_sampling, lambda counts, sums, rng: ...),
 ]
+SLIPS = slips(
+    thompson.gaussian_sampling,
+    plain,
+    {
+        "maximum from 0": ("-np.inf", "0"),
+        "maximum from -1": ("-np.inf", "-1"),
+        "maximum from -100": ("-np.inf", "-100"),
+        "largest in size": ("draw = sums[a]", "draw = abs(sums[a])"),
+        "arms from 1": ("return choice", "return choice + 1"),
+        "last arm left out": ("range(len(counts))", "range(max(2, len(counts) - 1))"),
+        "count one too many": ("sums[a] / (counts[a] + 1)", "sums[a] / (counts[a] + 2)"),
+        "precision one too many": ("1) ** 0.5", "2) ** 0.5"),
+        "integer division": ("sums[a] /", "sums[a] //"),
+        "integer draws": ("= draw, a", "= int(draw), a"),
+        "stale best": ("best, choice = draw, a", "best, choice = (best if a else draw), a"),
+        "unpulled arms first": (
+            "return choice",
+            "return choice if counts.all() else counts.argmin()",
+        ),
+        "the same draw each round": ("rng.normal()", "np.random.default_rng(a).normal()"),
+        "a generator of her own": ("rng.normal()", "np.random.normal()"),
+    },
+)
