@@ -5,7 +5,7 @@ only_build_toc_files: true
 exclude_patterns: [".*", "**/.*", _build, build, docs, slides, tests, web]
 bibtex_bibfiles: [chapters/references.bib]
 
-withhold_solutions: []  # Chapters to publish without their solutions: [3, 4], say, or all.
+withhold_solutions: []  # Chapters to publish without their solutions: [ucb, mdps], say, or all.
 
 execute:
   execute_notebooks: cache  # tools/sphinx/execution.py fills it, and drops it when the package changes.

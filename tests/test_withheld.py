@@ -1,8 +1,10 @@
 """The setting that withholds solutions, short of building the site with it."""
 
 import shutil
+from pathlib import Path
 
 import pytest
+import yaml
 
 from tools.catalogue import ROOT, cells_of, chapter_numbers, statements, text
 from tools.solutions import FOLDER, page_cells
@@ -16,11 +18,27 @@ def book(folder, setting):
     return folder
 
 
-def test_chapters_are_chosen_by_number(tmp_path):
-    assert withheld(book(tmp_path, [3, 9])) == {"chapters/bandits/ucb", "chapters/episodic/mdps"}
+def test_chapters_are_chosen_by_name_wherever_they_stand(tmp_path):
+    root, pages = book(tmp_path, "[ucb, mdps]"), {"chapters/bandits/ucb", "chapters/episodic/mdps"}
+    assert withheld(root) == pages
+    toc = yaml.safe_load((root / "_toc.yml").read_text("utf-8"))
+    toc["parts"][0]["chapters"].insert(0, {"file": "chapters/bandits/inserted"})
+    (root / "_toc.yml").write_text(yaml.safe_dump(toc))
+    assert chapter_numbers(root)["chapters/bandits/ucb"] == 4 and withheld(root) == pages
 
 
-@pytest.mark.parametrize("setting", ["3", "[0]", "[20]", "[ucb]", "3, 4", "yes", "[yes]", ""])
+def test_no_two_chapters_have_one_name():
+    assert len({Path(page).name for page in chapter_numbers()}) == len(chapter_numbers())
+
+
+def test_numbers_are_refused_and_the_names_given(tmp_path):
+    with pytest.raises(ValueError, match=r"ucb \(3\), gap_independent \(4\)"):
+        withheld(book(tmp_path, [3, 4]))
+
+
+@pytest.mark.parametrize(
+    "setting", ["3", "ucb", "[ucb, 4]", "[ubc]", "[[ucb]]", "yes", "[yes]", ""]
+)
 def test_a_slip_in_the_setting_stops_the_build(tmp_path, setting):
     with pytest.raises(ValueError, match="withhold_solutions in _config.yml must be all, or a"):
         withheld(book(tmp_path, setting))

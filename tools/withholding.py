@@ -11,18 +11,18 @@ SETTING = "withhold_solutions"
 
 def withheld(root: Path) -> set[str]:
     """Return the pages of those chapters."""
-    numbers = chapter_numbers(root)
+    pages = {Path(page).name: page for page in chapter_numbers(root)}
     chosen = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))[SETTING]
     if chosen == "all":
-        return set(numbers)
+        return set(pages.values())
     # A slip here would publish what was meant to be kept back, so nothing else is let through.
-    known = {str(number) for number in numbers.values()}
-    if not isinstance(chosen, list) or not {repr(number) for number in chosen} <= known:
-        raise ValueError(
-            f"{SETTING} in _config.yml must be all, or a list of chapter numbers from 1 to "
-            f"{len(numbers)} such as [3, 4], and it is {chosen!r}"
-        )
-    return {page for page, number in numbers.items() if number in chosen}
+    if isinstance(chosen, list) and all(str(name) in pages for name in chosen):
+        return {pages[name] for name in chosen}
+    raise ValueError(
+        f"{SETTING} in _config.yml must be all, or a list of chapters' names such as [ucb, mdps], "
+        f"and it is {chosen!r}. A number would mean another chapter once one is inserted. "
+        f"The names are now: {', '.join(f'{name} ({n})' for n, name in enumerate(pages, start=1))}"
+    )
 
 
 def without_solutions(cells: list[Cell]) -> list[Cell]:

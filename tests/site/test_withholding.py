@@ -17,8 +17,8 @@ from tools.downloads import NOTEBOOKS, PDF
 from tools.solutions import page_of_solutions
 
 pytestmark = pytest.mark.published
-CHOSEN = [1, 9]
-PAGES = [page for page, number in chapter_numbers().items() if number in CHOSEN]
+PAGES = ["chapters/bandits/regret_decomposition", "chapters/episodic/mdps"]
+CHOSEN = [Path(page).name for page in PAGES]
 
 
 def squeezed(words):
