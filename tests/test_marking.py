@@ -1,15 +1,21 @@
 """Set, mark and export a sheet with nbgrader, by the commands on the teaching page."""
 
 import csv
+import json
 import os
 import re
 import subprocess
 import sys
+from copy import deepcopy
 from pathlib import Path
+from zipfile import ZipFile
 
 import nbformat
 import pytest
+from nbformat import from_dict
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
+from regretbook.exercises import Mark
 from tools.catalogue import ROOT
 from tools.marking import UNANSWERED, write_course
 from tools.sheets import TEACHING, run_and_write, sheets
@@ -38,7 +44,7 @@ RIGHT = {
 }
 STUDENTS = {
     "right": RIGHT,
-    "partly": RIGHT | {"c=...": "c=1", "scale=...": "scale=2**0.5 * sigma"},  # wrong; undecided
+    "partly": RIGHT | {"c=...": "c=1", "scale=...": "scale=1.41421356 * sigma"},  # wrong; undecided
     "empty": {},
     "endless": RIGHT | {ACT: "while True:\n            pass"},
     "altered": {  # the tests, and not the answers
@@ -49,11 +55,12 @@ STUDENTS = {
 }
 
 
-def run(course, command):
+def run(course, command, status=0):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     env = os.environ | {"PATH": path}
     result = subprocess.run(command.split(), cwd=course, env=env, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
+    assert result.returncode == status, result.stderr
+    return result.stderr
 
 
 def gradebook(course):
@@ -62,16 +69,27 @@ def gradebook(course):
     return Gradebook(f"sqlite:///{course / 'gradebook.db'}", "regret")
 
 
-def submit(course, student, sheet, changes):
+def filled(sheet, changes):
     notebook = nbformat.read(sheet, 4)
     for old, new in changes.items():
         cells = [cell for cell in notebook.cells[2:] if old in cell.source]
         assert cells, old
         for cell in cells:
             cell.source = cell.source.replace(old, new)
+    return notebook
+
+
+def submit(course, student, notebook):
     path = course / "submitted" / student / SHEET
     path.parent.mkdir(parents=True)
-    nbformat.write(notebook, path)
+    path.write_text(json.dumps(notebook))
+    return path
+
+
+def grades(book, student):
+    """They are for 1.1; 1.2's test and working; 1.5; 2.1's test and working; 2.3."""
+    work = book.find_submission_notebook("lecture1", "lecture1", student)
+    return sorted(work.grades, key=lambda grade: grade.name)
 
 
 @pytest.fixture
@@ -85,21 +103,17 @@ def test_from_a_sheet_to_a_table_of_marks(course):
     handed_out, downloaded = course / "release" / SHEET, course / "from_the_site.ipynb"
     run_and_write(sheets()["lecture1"], downloaded)
     for student, changes in STUDENTS.items():
-        submit(course, student, downloaded if student == "partly" else handed_out, changes)
+        submit(course, student, filled(downloaded if student == "partly" else handed_out, changes))
     run(course, AUTOGRADE)
 
     with gradebook(course) as book:
-        marked = {s: book.find_submission_notebook("lecture1", "lecture1", s) for s in STUDENTS}
-        parts = {
-            student: [grade.auto_score for grade in sorted(work.grades, key=lambda g: g.name)]
-            for student, work in marked.items()
-        }
-        for grade in marked["right"].grades:  # as the instructor does in Formgrader
+        parts = {s: [grade.auto_score for grade in grades(book, s)] for s in STUDENTS}
+        for grade in grades(book, "right"):  # as the instructor does in Formgrader
             if grade.needs_manual_grade:
                 grade.manual_score = grade.max_score
         book.db.commit()
     hand = None
-    assert parts == {  # 1.1; 1.2's test and working; 1.5; 2.1's test and working; 2.3
+    assert parts == {
         "right": [hand, 3, hand, 6, 3, hand, hand],
         "partly": [hand, 0, hand, 6, 0, hand, hand],
         "empty": [0, 0, 0, 0, 0, 0, 0],
@@ -121,6 +135,130 @@ def test_from_a_sheet_to_a_table_of_marks(course):
     feedback = (course / "feedback/partly/lecture1/lecture1.html").read_text("utf-8")
     verdicts = re.findall(r"<strong>[✗✓?○] (.*?)\.</strong>", feedback)
     assert verdicts == ["Wrong", "Right", "Undecided"]
+
+
+def place(cells, name):
+    return [cell.metadata.get("nbgrader", {}).get("grade_id") for cell in cells].index(name)
+
+
+def copies_and_splits(cells):
+    for name in "exercise-1_1-written", "exercise-1_2-test-1", "set-up-2":
+        cells.insert(at := place(cells, name), deepcopy(cells[at]))
+    for name, halves in {
+        "exercise-1_1-written": ("The first half.", "The second half."),
+        "exercise-1_2-written": ("A proof, and then a blank copy.", UNANSWERED),
+        "exercise-2_1-test-1": cells[place(cells, "exercise-2_1-test-1")].source.split("\n", 1),
+    }.items():
+        at = place(cells, name)
+        cells[at : at + 1] = [from_dict(cells[at] | {"source": half}) for half in halves]
+
+
+def edits_the_set_up(cells):
+    cells[place(cells, "set-up-1")].source += "\nimport math"
+    cells[place(cells, "exercise-1_2-test-1") - 1].source = "answer_1_2 = dict(c=math.pow(2, -2))"
+
+
+def deletes(cells):
+    for name in "exercise-1_2-test-1", "exercise-1_5-test-1", "set-up-2":
+        del cells[place(cells, name)]
+
+
+def writes_elsewhere(cells):
+    at = place(cells, "exercise-1_1-written")
+    cells[at].source = UNANSWERED
+    cells.insert(at + 1, new_markdown_cell("A proof in a new cell."))
+    cells[place(cells, "exercise-1_2-written")] = new_markdown_cell("A proof in its place.")
+    at = place(cells, "exercise-2_1-written")
+    cells[at] = new_code_cell("# A proof as code.", metadata=cells[at].metadata)
+
+
+def loses_the_metadata(cells):
+    for cell in cells:
+        cell.metadata = {}
+
+
+def installs(cells):
+    """Each would put the wheel in a folder of its own in the course, and nowhere else."""
+    install = "install --no-index ../../../tiny-1-py3-none-any.whl --target ../../../installed"
+    lines = [
+        f"pip {install}",
+        f"%%bash\ntouch ../../../installed\npip {install}",
+        f"import os, sys\nos.system(f'{{sys.executable}} -m pip {install}')",
+        "if True:\n    !touch ../../../installed",
+    ]
+    cells[2:2] = map(new_code_cell, lines)
+    answer = cells[place(cells, "exercise-1_2-test-1") - 1]
+    answer.source = f"%pip {install}\n{answer.source}"
+
+
+def runs_out_of_order(cells):
+    at = place(cells, "exercise-1_2-test-1")
+    cells[at - 1].source = "answer_1_2 = dict(c=quarter)"
+    cells[at].outputs = [new_output("display_data", {"text/plain": repr(Mark("right", "So."))})]
+    cells.append(new_code_cell("quarter = 1 / 4"))
+
+
+HABITS = [
+    copies_and_splits,
+    edits_the_set_up,
+    deletes,
+    writes_elsewhere,
+    loses_the_metadata,
+    installs,
+]
+
+
+@pytest.fixture(scope="module")
+def untidy(tmp_path_factory):
+    """Mark a class whose answers are all right. Return the course, and nbgrader's log."""
+    write_course(course := tmp_path_factory.mktemp("course"), sheets())
+    with ZipFile(course / "tiny-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("tiny-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: tiny\nVersion: 1")
+        wheel.writestr("tiny-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
+        wheel.writestr("tiny-1.dist-info/RECORD", "")
+    run(course, SET)
+    for habit in *HABITS, runs_out_of_order:
+        notebook = filled(course / "release" / SHEET, RIGHT)
+        habit(notebook.cells)
+        for i, cell in enumerate(notebook.cells):
+            cell.id = f"hers-{i}"
+        submit(course, habit.__name__, notebook)
+    submit(course, "a_broken_file", {}).write_text("not a notebook")
+    submit(
+        course, "earlier_release", nbformat.read(ROOT / "tests/released/43c571b_lecture1.json", 4)
+    )
+    return course, run(course, AUTOGRADE, status=1)
+
+
+@pytest.mark.parametrize("student", [*(habit.__name__ for habit in HABITS), "earlier_release"])
+def test_right_answers_get_their_marks_whatever_became_of_the_cells(untidy, student):
+    course, _ = untidy
+    with gradebook(course) as book:
+        scores = [grade.auto_score for grade in grades(book, student)]
+    assert scores == [None, 3, None, 6, 3, None, None]
+    handed_in, marked = (
+        {cell.source for cell in nbformat.read(course / folder / student / SHEET, 4).cells}
+        for folder in ("submitted", "autograded")
+    )
+    assert handed_in <= marked
+
+
+def test_nothing_is_installed(untidy):
+    assert not (untidy[0] / "installed").exists()
+
+
+def test_the_instructor_is_told_of_a_broken_file_a_missing_cell_and_a_lost_mark(untidy):
+    course, log = untidy
+    failed = re.findall(r"error processing assignment 'lecture1' for student '(\w+)'", log)
+    assert failed == ["a_broken_file"]
+    assert "deletes: The cell exercise-1_5-test-1 was missing." in log
+    (lost,) = re.findall(r"\w+: .* showed ✓ Right .*", log)
+    assert lost.startswith("runs_out_of_order: exercise-1_2-test-1") and "'quarter' is not" in lost
+    marked = nbformat.read(course / "autograded/runs_out_of_order" / SHEET, 4)
+    assert lost.partition(": ")[2] in marked.cells[0].source
+    with gradebook(course) as book:
+        grade = grades(book, "runs_out_of_order")[1]
+        assert grade.auto_score == 0 and grade.needs_manual_grade
 
 
 def test_an_instructor_drops_an_exercise_and_changes_points(course):

@@ -5,6 +5,7 @@ The answer cells are plain ones, since nbgrader would empty a "solution" cell of
 
 import ast
 import re
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,14 @@ mark = {}
 display(mark)
 assert mark or "NBGRADER_EXECUTION" not in environ  # Only a right answer earns the points."""
 CONFIG = """\
+import sys
+from pathlib import Path
+
+from nbgrader.converters import Autograde
+
+sys.path.append(str(Path(__file__).parent))
+from submissions import Prepare, Report
+
 c = get_config()
 c.CourseDirectory.course_id = "regret"
 
@@ -31,7 +40,11 @@ c.Execute.timeout = 60
 
 # Otherwise a right answer would lose its points for a warning, such as numpy's on dividing by 0.
 c.IgnorePattern.enabled = True
-c.IgnorePattern.pattern = "."
+c.IgnorePattern.pattern = "^"
+
+# Run each notebook as its student had it, and report a mark that is lower than the one she saw.
+c.Autograde.sanitize_preprocessors = [Prepare, *Autograde.sanitize_preprocessors.default()]
+c.Autograde.autograde_preprocessors = [*Autograde.autograde_preprocessors.default(), Report]
 """
 
 
@@ -78,3 +91,4 @@ def write_course(folder: Path, sheets: dict[str, NotebookNode]) -> None:
         (folder / "source" / name).mkdir(parents=True, exist_ok=True)
         nbformat.write(sheet, folder / "source" / name / f"{name}.ipynb")
     (folder / "nbgrader_config.py").write_text(CONFIG, encoding="utf-8")
+    shutil.copy(Path(__file__).with_name("submissions.py"), folder)
