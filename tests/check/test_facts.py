@@ -426,8 +426,9 @@ def test_a_fact_is_proved_only_for_all_that_it_says():
         below.proved(weaker)
 
 
-def test_the_manual_s_example_runs():
+@pytest.mark.parametrize("example", [2, 3])
+def test_the_manual_s_example_runs(example):
     manual = (ROOT / "docs/checker.md").read_text(encoding="utf-8")
     scope = {}
-    exec(manual.split("```python\n")[2].split("```")[0], scope)
+    exec(manual.split("```python\n")[example].split("```")[0], scope)
     assert scope["claim"].rests_on
