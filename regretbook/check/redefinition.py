@@ -12,7 +12,7 @@ from sympy.core.function import AppliedUndef
 from .algebra import substitute
 from .context import Context
 from .errors import NotProved, Undecided
-from .expressions import entries_of, parse
+from .expressions import parse
 from .foundations import Foundations, Stated
 from .rules import Assumption, Values
 from .terms import COMPARISONS, Table, Term, Variable, conjuncts, free, shape, subterms
@@ -30,11 +30,13 @@ def require_within_theory(cited: frozenset[Assumption], context: Context) -> Non
     beneath.require_distinct_names()
     if not subjects:
         return
-    for fact in beneath.own_facts:
-        if not fact.is_hypothesis:
-            _require_no_redefinition(fact, beneath)
-            statement, *provisos = fact.statement
-            _require_no_clash(f"'{fact.name}'", Context((*provisos, statement)), beneath)
+    hers = [fact for fact in beneath.own_facts if not fact.is_hypothesis]
+    for fact in hers:
+        _require_no_redefinition(fact, beneath)
+    for facts in [[fact] for fact in hers] + [hers] * (len(hers) > 1):
+        said = (term for fact in facts for term in (*fact.statement[1:], fact.statement[0]))
+        names = " with ".join(f"'{fact.name}'" for fact in facts)
+        _require_no_clash(names, Context(tuple(said)), beneath)
     _require_no_clash("a hypothesis", context, beneath)
 
 
@@ -108,26 +110,24 @@ def _relations(fact: Stated) -> list[Basic]:
     return [part for part in parts if part.is_Relational and _written_name(part.lhs)]
 
 
-def _defined_by(fact: Stated) -> set[Symbol]:
+def _defined_by(fact: Stated) -> set[str]:
     """An equation about one entry alone, such as μ(a*) = μ*, does not define its table."""
     lefts = (part.lhs for part in _relations(fact) if isinstance(part, sympy.Eq))
     return {_written_name(x) for x in lefts if x.is_Symbol or x.free_symbols & set(fact.for_all)}
 
 
-def _written_name(expr: Basic) -> Symbol | None:
-    """Return the symbol that `expr` is, or that stands for the table of which it is an entry."""
-    if isinstance(expr, AppliedUndef):
-        return entries_of(expr)
-    return expr if expr.is_Symbol else None
+def _written_name(expr: Basic) -> str:
+    """Return the name of a symbol, or of an entry's table. Anything else has none."""
+    return str(expr.name) if isinstance(expr, Symbol | AppliedUndef) else ""
 
 
-def _name_of(term: Term) -> Symbol | None:
-    """The same, for one of the checker's own terms."""
+def _name_of(term: Term) -> str:
+    """The same, for the checker's own terms. A name is the theory's, however she declares it."""
     head = shape(term)[0]
     if isinstance(head, Table):
-        return head.declared
-    return term.declared if isinstance(term, Variable) else None
+        return str(head.declared.name)
+    return str(term.declared.name) if isinstance(term, Variable) else ""
 
 
-def _mentioned(term: Term) -> list[Symbol]:
+def _mentioned(term: Term) -> list[str]:
     return [name for part in subterms(term) if (name := _name_of(part))]

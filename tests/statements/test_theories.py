@@ -67,6 +67,7 @@ def test_rests_on_reaches_the_facts_beneath_the_lemmas():
         b(*pair) <= 0,
         Eq(2 * b(*pair), HOEFFDING),
         Eq(b(*pair), r(*pair)),
+        Eq(Function("b")(*pair), 0),
     ],
     ids=str,
 )
@@ -83,6 +84,13 @@ def test_nor_can_it_be_redefined_through_a_claim_or_a_proved_fact():
     for cited in small, check.at_most(b(*pair), 0, visited, zero):
         with pytest.raises(check.Undecided, match="'mine' speaks of b"):
             optimism(cited, known.optimism, given=visited)
+
+
+def test_nor_can_it_be_redefined_under_another_name():
+    W = Function("W", real=True)(*pair, k, omega)
+    alias, zero = own(Eq(W, b(*pair)), "alias"), own(Eq(W, 0), "zero")
+    with pytest.raises(check.Undecided, match="'alias' with 'zero' contradicts 'bonus'"):
+        optimism(alias, zero, known.optimism, given=[count(*pair) >= 1])
 
 
 def test_nothing_else_that_is_defined_can_be_redefined():
