@@ -65,6 +65,16 @@ def test_nothing_in_the_pdf_runs_into_the_footer_or_off_the_page():
     assert "Missing character" not in log
     overruns = map(float, re.findall(r"Overfull \\vbox \(([\d.]+)pt", log))
     assert max(overruns, default=0) < 5  # points, of the 15 between the text and the footer's rule
+    assert (
+        re.findall(r"Overfull \\hbox .* detected at line \d+", log) == []
+    )  # a display, in book.tex
     boxes = subprocess.check_output(["pdftotext", "-bbox", DOWNLOADS / PDF, "-"], text=True)
     width = float(re.search(r'<page width="([\d.]+)"', boxes)[1])
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < width - 36
+
+
+def test_no_text_in_the_pdf_is_under_8_points():
+    command = ["pdftohtml", "-xml", "-i", "-zoom", "3", "-stdout", DOWNLOADS / PDF]
+    layout = subprocess.check_output(command, text=True, errors="replace")
+    sizes = {int(size) / 3 for size in re.findall(r'<fontspec id="\d+" size="(\d+)"', layout)}
+    assert 10 in sizes and min(sizes) >= 8

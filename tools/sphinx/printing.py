@@ -7,7 +7,6 @@ from docutils import nodes
 from sphinx.addnodes import start_of_file
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinx.writers.latex import LaTeXTranslator
 
 from .boxes import folded
 
@@ -85,23 +84,14 @@ def _led_by(words: str, body: list[nodes.Node]) -> list[nodes.Node]:
     return [nodes.raw("", r"\medskip", format="latex"), *body]
 
 
-def _display(writer: LaTeXTranslator, node: nodes.math_block) -> None:
-    """Shrink a display that is wider than the line."""
-    formula = re.sub(r"\n\s*\n", "\n", node.astext().strip())
-    tag = re.search(r"\\tag\*?\{[^{}]*\}", formula)
-    formula, number = formula.replace(tag[0], "") if tag else formula, tag[0] if tag else ""
-    width = r"0.9\linewidth" if tag else r"\linewidth"
-    boxed = rf"\adjustbox{{max width={width}}}{{$\displaystyle {formula}$}}"
-    writer.body.append(f"\\begin{{equation*}}{boxed}{number}\\end{{equation*}}\n")
-    raise nodes.SkipNode
-
-
 PREAMBLE = r"""
-\usepackage{adjustbox}
 \usepackage{newunicodechar}
 \newunicodechar{✗}{{\rmfamily ✗}}  % The typewriter font lacks it.
 \usepackage{unicode-math}
 \setmathfont{texgyretermes-math.otf}
+% Nothing is under 8 pt: no script, no step's reason, and no arrow in wrapped code.
+\DeclareMathSizes{10}{10}{8.04}{8.04}
+\sphinxsetup{verbatimcontinued={\makebox[2\fontcharwd\font`\x][r]{\color{red}$\hookrightarrow$}}}
 \setcounter{secnumdepth}{-2}  % The titles carry their own numbers.
 \setcounter{tocdepth}{0}
 \emergencystretch=3em
@@ -124,6 +114,8 @@ def _set_page(app: Sphinx, config: Any) -> None:
     page["makeindex"] = page["printindex"] = ""
     page["tableofcontents"] = r"\renewcommand{\contentsname}{Contents}\sphinxtableofcontents"
     config.latex_elements |= {**page, "preamble": PREAMBLE}
+    # A verdict's TeX has its sentences inside the display, where they cannot wrap.
+    config.nb_mime_priority_overrides = [("latex", "text/markdown", 0)]
     config.latex_domain_indices = False
     config.latex_toplevel_sectioning = "chapter"
 
@@ -131,4 +123,3 @@ def _set_page(app: Sphinx, config: Any) -> None:
 def register(app: Sphinx) -> None:
     app.connect("config-inited", _set_page)
     app.add_post_transform(Unfold)
-    app.add_node(nodes.math_block, override=True, latex=(_display, None))
