@@ -12,6 +12,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from tools import colab
 from tools.catalogue import ROOT
 from tools.refresh import refresh
 from tools.tidy import tidy
@@ -134,8 +135,35 @@ def test_the_repository_s_address_turns_on_the_launch_buttons(book, tmp_path):
     assert launchers(book) == set()
     assert launchers(tmp_path) == {
         "https://mybinder.org/v2/gh/owner/book/main?urlpath=lab/tree/chapters/one.ipynb",
-        "https://colab.research.google.com/github/owner/book/blob/main/chapters/one.ipynb",
+        "https://colab.research.google.com/github/owner/book/blob/main/colab/chapters/one.ipynb",
     }
+
+
+def test_colab_has_an_edition_whose_links_it_can_follow(tmp_path):
+    shutil.copytree(ROOT / "chapters", tmp_path / "chapters")
+    config = "repository: {{url: '{}', branch: main}}"
+    (tmp_path / "_config.yml").write_text(config.format(""))
+    assert list(colab.edition(tmp_path)) == []
+    (tmp_path / "_config.yml").write_text(config.format("https://github.com/owner/book"))
+    on_colab = "https://colab.research.google.com/github/owner/book/blob/main/"
+    on_github = "https://github.com/owner/book/blob/main/"
+    cells = {
+        on_colab + path.relative_to(tmp_path).as_posix(): nbformat.reads(content, 4).cells
+        for path, content in colab.edition(tmp_path)
+    }
+    found = [
+        (file or here, place)
+        for here in cells
+        for cell in cells[here]
+        if cell.cell_type == "markdown"
+        for file, place in re.findall(r"\]\(([^\s)#]*\.(?:ipynb|md)|(?=#))(#[^)]*)?\)", cell.source)
+    ]
+    assert len(found) > 400
+    for file, place in found:
+        if file.endswith(".md"):
+            assert file.startswith(on_github) and (ROOT / file.removeprefix(on_github)).exists()
+        else:
+            assert place in ["", *(f"#scrollTo={cell.metadata.id}" for cell in cells[file])]
 
 
 def test_a_failing_cell_stops_the_build(tmp_path):

@@ -5,11 +5,13 @@ would take longer than all the rest.
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
 from hashlib import sha256
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,6 +22,7 @@ FOLDER = Path("_build/runtime/live")
 PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 UNUSED = ["tests", "benchmarks", "include", "bin", "share", "f2py", "libz3.so.*", "*.pyi", "*.a"]
+NOTICE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
 
 
 def _run(*command: str | Path) -> None:
@@ -69,16 +72,23 @@ def book(target: Path) -> None:
         _archive(Path(scratch), target)
 
 
-def licences() -> str:
-    """Return those of the scripts. The libraries carry their own, inside their archive."""
+def licence_of(package: Distribution) -> str:
+    """Return every notice in a Python package's metadata."""
+    files = [file for file in package.files or [] if file.parts[0].endswith(".dist-info")]
+    texts = (f.read_text(encoding="utf-8") for f in files if NOTICE.search(f.name))
+    return "\n\n".join(texts)
+
+
+def licences(archive: Path) -> dict[str, str]:
+    """Return the notices that the scripts and the libraries carry, by name. Some carry none."""
     lock = json.loads((WEB / "package-lock.json").read_text(encoding="utf-8"))["packages"]
-    parts = []
+    found = {x.name: licence_of(x) for x in distributions(path=[str(archive)])}
     for folder, package in lock.items():
         if folder and not package.get("dev"):
-            texts = [p.read_text(encoding="utf-8") for p in (WEB / folder).glob("LICEN[CS]E*")]
-            name = folder.rpartition("node_modules/")[2]
-            parts += [f"== {name} {package['version']} ({package['license']})", *texts]
-    return "\n\n".join(parts)
+            files = sorted(path for path in (WEB / folder).iterdir() if NOTICE.search(path.name))
+            texts = (path.read_text(encoding="utf-8") for path in files)
+            found[folder.rpartition("node_modules/")[2]] = "\n\n".join(texts)
+    return found
 
 
 def build(folder: Path) -> None:
@@ -87,10 +97,11 @@ def build(folder: Path) -> None:
     bundle = ["--bundle", "--splitting", "--minify", "--format=esm", "--log-level=warning"]
     _run("npx", "esbuild", "live.js", "worker.js", "live.css", *bundle, f"--outdir={folder}")
     for name in [*PYODIDE, "python_stdlib.zip"]:
-        shutil.copy(WEB / "node_modules" / "pyodide" / name, folder)
+        # A browser runs a module only if it is served as a script, and nginx knows no `.mjs`.
+        shutil.copy(WEB / "node_modules" / "pyodide" / name, folder / name.replace(".mjs", ".js"))
     shutil.copy(libraries(), folder / "libraries.zip")
     book(folder / "book.zip")
-    (folder / "licences.txt").write_text(licences(), encoding="utf-8")
+    (folder / "licences.json").write_text(json.dumps(licences(libraries())), encoding="utf-8")
     sizes = {path.name: path.stat().st_size for path in folder.iterdir()}
     (folder / "sizes.json").write_text(json.dumps(sizes), encoding="utf-8")
 

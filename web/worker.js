@@ -1,5 +1,5 @@
 // Python, off the page's thread. It answers each job with outputs, and then with `ok`.
-const PYODIDE = ["pyodide.asm.wasm", "pyodide.asm.mjs", "python_stdlib.zip"];
+const PYODIDE = ["pyodide.asm.wasm", "pyodide.asm.js", "python_stdlib.zip"];
 const PACKAGES = ["libraries.zip", "book.zip"];
 const MEGABYTE = 1e6;
 
@@ -22,12 +22,17 @@ async function download(names) {
   });
 }
 
+// Pyodide would stream its WebAssembly, which the browser refuses from a server that lacks its type.
+WebAssembly.instantiateStreaming = async (response, imports) =>
+  WebAssembly.instantiate(await (await response).arrayBuffer(), imports);
+
 async function start() {
   // Pyodide fetches its own files and reports no progress, so we bring them into the cache first.
   const files = await Promise.all(await download([...PYODIDE, ...PACKAGES]));
   postMessage({ loading: "Starting Python" });
-  const { loadPyodide } = await import(new URL("pyodide.mjs", location).href);
-  const python = await loadPyodide();
+  const { loadPyodide } = await import(new URL("pyodide.js", location).href);
+  const { default: createPyodideModule } = await import(new URL("pyodide.asm.js", location).href);
+  const python = await loadPyodide({ createPyodideModule });
   for (const archive of files.slice(PYODIDE.length)) {
     python.unpackArchive(archive, "zip", { extractDir: "/packages" });
   }

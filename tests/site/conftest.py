@@ -12,7 +12,13 @@ from tools.catalogue import ROOT
 SITE = ROOT / "_build" / "html"
 
 
-class Quiet(SimpleHTTPRequestHandler):
+class Plain(SimpleHTTPRequestHandler):
+    """It knows only the types that every server does. nginx lacks .mjs, and once lacked .wasm."""
+
+    def guess_type(self, path):
+        is_known = path.endswith((".html", ".css", ".js", ".png", ".svg"))
+        return super().guess_type(path) if is_known else "application/octet-stream"
+
     def log_message(self, *args):
         pass
 
@@ -20,7 +26,7 @@ class Quiet(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="session")
 def address():
     assert (SITE / "index.html").exists(), "run make book first"
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Plain, directory=SITE)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()

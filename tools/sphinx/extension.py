@@ -12,6 +12,7 @@ from sphinxcontrib.bibtex.plugin import register_plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
+from .. import colab
 from ..catalogue import text
 from ..downloads import OFFER
 from ..links import Labels
@@ -21,6 +22,7 @@ from . import (
     boxes,
     docstrings,
     execution,
+    licences,
     live,
     markup,
     offered,
@@ -58,7 +60,16 @@ def offer_launchers(app: Sphinx, config: Any) -> None:
     options = config.html_theme_options
     if options.get("repository_url"):
         options["launch_buttons"]["binderhub_url"] = "https://mybinder.org"
-        options["launch_buttons"]["colab_url"] = "https://colab.research.google.com"
+        options["launch_buttons"]["colab_url"] = colab.HOST
+
+
+def use_colab_edition(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
+) -> None:
+    for group in context.get("header_buttons", []):
+        for button in group.get("buttons", []):
+            if button.get("text") == "Colab":
+                button["url"] = colab.repository(Path(app.srcdir)).on_colab(f"{page}.ipynb")
 
 
 def everything_is_outdated(app: Sphinx, env: BuildEnvironment, *changes: Any) -> list[str]:
@@ -87,6 +98,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     boxes.register(app)
     docstrings.register(app)
     execution.register(app)
+    licences.register(app)
     live.register(app)
     offered.register(app)
     printing.register(app)
@@ -99,5 +111,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", rewrite)
     app.connect("env-get-outdated", everything_is_outdated)
     app.connect("html-page-context", drop_thebe, priority=900)
+    app.connect("html-page-context", use_colab_edition, priority=900)
     app.connect("html-page-context", mend_roles)
     return {"parallel_read_safe": True}
