@@ -6,6 +6,7 @@ This module and `set_up` are shipped to the page, where there is no IPython and 
 import ast
 import builtins
 import io
+import json
 import linecache
 import traceback
 from collections.abc import Callable, Iterator
@@ -87,6 +88,7 @@ class Runner:
         with output.taking_everything():
             try:
                 history = self._set_up(earlier, source)
+                self.send("relies", json.dumps(relied_on(earlier, source)))
                 self.send("status", "Running")
                 own = _steps_of(source)
                 for i, step in enumerate(own):
@@ -125,6 +127,34 @@ class Runner:
         value = eval(code, self.names)
         self.results[history] = {name: self.names[name] for name in step.binds & self.names.keys()}
         return value
+
+
+def relied_on(earlier: list[str], source: str) -> list[int]:
+    """Return the places of the cells that make what `source` uses, or prove a lemma that it cites.
+
+    An import makes nothing: any cell could have had it.
+    """
+    above = [(step, i) for i, cell in enumerate(earlier) for step in _with_lemmas(cell)]
+    wanted = free_names([source]) | _dotted_names(ast.parse(source))
+    used = (above[place] for place in chosen([step for step, _ in above], wanted))
+    return sorted({i for step, i in used if not isinstance(step.node, ast.Import | ast.ImportFrom)})
+
+
+@cache
+def _with_lemmas(cell: str) -> list[Step]:
+    """Count `known.margin` as a name, which `known.margin.proved(...)` alters."""
+    found = []
+    for step in _steps_of(cell):
+        cited = _dotted_names(step.node)
+        proved = {name.removesuffix(".proved") for name in cited if name.endswith(".proved")}
+        if proved & step.binds:  # A loop over lemmas, which may be any that it names.
+            proved = cited
+        found.append(step._replace(reads=step.reads | cited, alters=step.alters | proved))
+    return found
+
+
+def _dotted_names(code: ast.AST) -> set[str]:
+    return {ast.unparse(node) for node in ast.walk(code) if isinstance(node, ast.Attribute)}
 
 
 @cache

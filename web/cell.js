@@ -2,6 +2,7 @@
 import { editor } from "./editor.js";
 import { clear, show } from "./output.js";
 import * as python from "./python.js";
+import { review, working } from "./verdicts.js";
 
 const BAR = `
   <button type="button" title="Shift and Enter">Run</button>
@@ -9,23 +10,41 @@ const BAR = `
   <button type="button" title="Put back the book's code">Reset</button>
   <progress hidden aria-label="Progress"></progress>
   <span role="status"></span>`;
+const RESULT = `
+  <details class="live-result" open>
+    <summary hidden>What the code gave before it was changed</summary>
+    <div class="live-output" aria-live="polite"></div>
+  </details>`;
 const UNSAVED = "This browser will not save what you type here.";
 
-export function open(cell, above, bar) {
+export function open(cell, cells, bar) {
   bar.innerHTML = BAR;
   const [runButton, stopButton, resetButton, progress, status] = bar.children;
-  const output = Object.assign(document.createElement("div"), { className: "live-output" });
-  output.ariaLive = "polite";
-  bar.after(output);
+  bar.insertAdjacentHTML("afterend", RESULT);
+  const result = bar.nextElementSibling;
+  const [summary, output] = result.children;
+  const earlier = () => cells.slice(0, cells.indexOf(cell)).map(working);
   let jobs = 0;
   let isRunning = false;
+  let isSaved = true;
 
-  const view = editor(cell.store.read(), {
-    onChange: (source) => cell.store.write(source) || say(UNSAVED),
-    onRun: run,
-  });
+  const view = editor(cell.source, { onChange, onRun: run });
+  cell.show = (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
+  cell.fold = (isOutdated) => {
+    if (summary.hidden === isOutdated) result.open = summary.hidden = !isOutdated;
+  };
   cell.box.querySelector(".cell_input").replaceChildren(view.dom);
   view.focus();
+  review(cells);
+
+  // Only an edit is saved. To save at any other time could undo what she typed in another tab.
+  function onChange(source) {
+    if (source === cell.source) return;
+    cell.source = source;
+    isSaved = cell.store.write(source);
+    if (!jobs) say(isSaved ? "" : UNSAVED);
+    review(cells);
+  }
 
   function say(words, { value, max } = {}) {
     status.textContent = words;
@@ -37,46 +56,46 @@ export function open(cell, above, bar) {
   function hear(message) {
     if (message.loading) say(`${message.loading}…`, message);
     else if (message.kind === "status") say(`${message.text}…`);
+    else if (message.kind === "relies") cell.lastRun.relies = JSON.parse(message.text);
     else show(output, message.kind, message.text);
   }
 
-  async function ask(action, source, lastWords) {
+  async function ask(job, lastWords) {
     jobs++;
     say("Waiting for Python…");
-    const earlier = above.map((each) => each.working);
     let ok = false;
     try {
-      ok = await python.run({ action, earlier, source }, hear);
+      ok = await python.run(job, hear);
     } catch (error) {
       lastWords = error.message;
     }
-    if (!--jobs) say(lastWords);
+    if (!--jobs) say(isSaved ? lastWords : UNSAVED);
     return ok;
   }
 
   async function run() {
     if (isRunning) return;
-    const source = view.state.doc.toString();
     isRunning = runButton.ariaDisabled = true;
-    cell.box.classList.add("live-changed");
+    const thisRun = (cell.lastRun = { source: cell.source, earlier: earlier() });
     clear(output);
-    const lastWords = cell.store.write(source) ? "" : UNSAVED;
-    const ok = await ask("run", source, lastWords);
-    if (ok && cell.box.matches(".live-changed")) cell.working = source; // unless reset meanwhile
+    review(cells);
+    thisRun.ok = await ask({ action: "run", ...thisRun }, "");
+    review(cells);
     isRunning = runButton.ariaDisabled = false;
   }
 
   function reset() {
     if (isRunning) python.stop("");
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: cell.original } });
-    cell.working = cell.original;
-    cell.box.classList.remove("live-changed");
+    cell.lastRun = undefined;
+    cell.show(cell.original);
     clear(output);
+    review(cells);
     say("The book's code is back. Undo in the editor returns yours.");
   }
 
   runButton.onclick = run;
   stopButton.onclick = () => python.stop();
   resetButton.onclick = reset;
-  ask("prepare", cell.original, "Ready. Shift and Enter runs the cell.");
+  const preparation = { action: "prepare", earlier: earlier(), source: cell.original };
+  ask(preparation, "Ready. Shift and Enter runs the cell.");
 }

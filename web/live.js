@@ -1,30 +1,44 @@
 // Offer to run each cell that can be run. The editor and Python load only when she asks.
 import { saved } from "./saved.js";
+import { review } from "./verdicts.js";
 
+// For each cell, the places of those above it on which the book's output relies.
+const reliance = JSON.parse(document.getElementById("live-reliance").textContent);
 const cells = [...document.querySelectorAll("article .cell")]
   .filter((box) => !box.closest(".solution") && box.querySelector(".cell_input pre"))
-  .map((box) => {
+  .map((box, place) => {
     const original = box.querySelector(".cell_input pre").textContent.trimEnd();
-    // The cells below use `working`: her version, once it has run without an error.
-    return { box, original, working: original, store: saved(original) };
+    return { box, original, source: original, relies: reliance[place] };
   });
 
-function offer(cell, above) {
+function offer(cell) {
   const bar = document.createElement("div");
   bar.className = "live-bar";
   bar.innerHTML = `<button type="button">Edit and run</button><span role="status"></span>`;
   const [button, status] = bar.children;
   cell.box.querySelector(".cell_input").after(bar);
-  if (cell.store.read() !== cell.original) {
-    cell.box.querySelector(".cell_input pre").textContent = cell.store.read();
-    cell.box.classList.add("live-changed");
-    status.textContent = `Your saved ${cell.store.noun}. Run it to see the verdict.`;
-  }
+
+  const code = cell.box.querySelector(".cell_input pre");
+  const coloured = [...code.childNodes];
+  cell.store = saved(cell.original);
+  // The editor replaces this function.
+  cell.show = (source) => {
+    const isHers = source !== cell.original;
+    code.replaceChildren(...(isHers ? [source] : coloured));
+    status.textContent = isHers ? `Your saved ${cell.store.noun}. Run it to see the verdict.` : "";
+  };
+  cell.source = cell.store.read();
+  if (cell.source !== cell.original) cell.show(cell.source);
+  cell.store.watch((source) => {
+    cell.show((cell.source = source));
+    review(cells);
+  });
+
   button.onclick = async () => {
     button.disabled = true;
     status.textContent = "Loading the editor…";
     try {
-      (await import("./cell.js")).open(cell, above, bar);
+      (await import("./cell.js")).open(cell, cells, bar);
     } catch {
       button.disabled = false;
       status.textContent = "The editor could not be loaded. Check the connection, and reload.";
@@ -32,4 +46,5 @@ function offer(cell, above) {
   };
 }
 
-cells.forEach((cell, i) => cell.box.matches(".live") && offer(cell, cells.slice(0, i)));
+cells.filter((cell) => cell.box.matches(".live")).forEach(offer);
+review(cells);

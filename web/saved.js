@@ -7,24 +7,35 @@ export function saved(original) {
   const key = marker ? `regretbook:answer:${marker}` : `regretbook:check:${original}`;
   // An altered proof lasts only as long as the tab, so that she comes back to the book's.
   const storage = () => (marker ? localStorage : sessionStorage);
+  let lastSeen;
+
+  function read() {
+    try {
+      return (lastSeen = storage().getItem(key) ?? original);
+    } catch {
+      return (lastSeen = original); // The browser forbids storage; `write` tells her.
+    }
+  }
+
   return {
     noun: marker ? "answer" : "version",
-    read() {
-      try {
-        return storage().getItem(key) ?? original;
-      } catch {
-        return original; // The browser forbids storage; `write` tells her.
-      }
-    },
+    read,
     /** Return whether it is kept. */
     write(source) {
       try {
         if (source === original) storage().removeItem(key);
         else storage().setItem(key, source);
+        lastSeen = source;
         return true;
       } catch {
         return false;
       }
+    },
+    /** Give `hear` whatever she types in another tab. */
+    watch(hear) {
+      const look = () => lastSeen !== read() && hear(lastSeen);
+      addEventListener("storage", (event) => event.key === key && look());
+      addEventListener("pageshow", look); // A page that she comes back to has missed the events.
     },
   };
 }

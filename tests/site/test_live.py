@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from tools.catalogue import ROOT, cells_of, chapter_numbers, text
 from tools.set_up import free_names, needed
@@ -154,6 +155,98 @@ def test_her_answer_is_marked_and_kept_under_its_markers_name(tab, address):
     assert box.locator(".cell_input pre").text_content() == kept
     assert not box.locator(".cell_output").is_visible()
     assert Cell(box).run().startswith("✓ Right")
+
+
+def test_answers_kept_by_the_first_edition_open_whole(tab, address):
+    markers = "uneven_split fixed_delta more_noise many_chances write_ucb write_ucb1".split()
+    kept = {f"regretbook:answer:ucb.{x}": f"# Δ ≥ 0 <b>\n\n\tmine = '{x}'  \n\n" for x in markers}
+    visit(tab, address)
+    tab.evaluate("kept => Object.assign(localStorage, kept)", kept)
+    visit(tab, address)
+    shown = tab.locator(".cell.live-changed .cell_input pre").all_text_contents()
+    assert sorted(shown) == sorted(kept.values())
+
+    cell = Cell(box_with(tab, "'write_ucb'"))
+    cell.editor.press("Control+End")
+    cell.editor.press("1")
+    kept["regretbook:answer:ucb.write_ucb"] += "1"
+    assert {key: tab.evaluate("key => localStorage[key]", key) for key in kept} == kept
+
+
+def test_two_tabs_share_one_answer(tab, address):
+    visit(tab, address)
+    with tab.expect_popup() as opened:
+        tab.evaluate("() => { window.open(location.href) }")
+    other = opened.value
+    other.wait_for_load_state()
+    idle, unopened = Cell(box_with(tab, "write_ucb(")), box_with(other, "write_ucb(")
+    idle.type(UCB_INDEX.format(1))
+    expect(unopened.locator(".cell_input pre")).to_have_text(UCB_INDEX.format(1))
+    assert not unopened.locator(".cell_output").is_visible()
+    assert idle.run().startswith("✗ Wrong")
+
+    Cell(unopened).type(UCB_INDEX.format(4))
+    expect(idle.output).to_be_hidden()
+    assert idle.run().startswith("✓ Right")
+    assert tab.evaluate("localStorage['regretbook:answer:ucb.write_ucb']") == UCB_INDEX.format(4)
+
+
+def test_a_verdict_shows_only_under_the_code_that_got_it(tab, address):
+    visit(tab, address)
+    proof = Cell(box_with(tab, "leading = 16"))
+    proof.type("1 / 0")
+    assert "Proved" not in proof.box.inner_text()
+
+    cell = Cell(box_with(tab, "write_ucb("))
+    assert cell.run(UCB_INDEX.format(4)).startswith("✓ Right")
+    cell.type(UCB_INDEX.format(1))
+    assert "Right" not in cell.box.inner_text()
+    cell.type(UCB_INDEX.format(4))
+    assert "✓ Right" in cell.box.inner_text()
+
+    cell.type(f"import time\ntime.sleep(1)\n{UCB_INDEX.format(4)}")
+    cell.press("Run")
+    cell.type(UCB_INDEX.format(1))  # before the verdict comes
+    cell.output.get_by_text("Right").wait_for(state="attached")
+    assert "Right" not in cell.box.inner_text()
+
+
+def test_a_theorem_says_when_she_has_changed_the_proof_of_its_lemma(tab, address):
+    def notes(box):
+        return " ".join(box.locator(".live-note:visible").all_inner_texts())
+
+    visit(tab, address)
+    box, below = box_with(tab, "leading = 16"), box_with(tab, "ucb_regret.proved")
+    source = box.locator(".cell_input pre").text_content()
+    lemma = Cell(box)
+    assert tab.locator(".live-note").count() == 0
+    assert "✗" in lemma.run(source.replace("leading = 16", "leading = 15"))
+    assert "says nothing about yours" in notes(below)  # over the book's stored verdict
+    assert below.locator(".live-note a").get_attribute("href") == f"#{box.get_attribute('id')}"
+    assert notes(box_with(tab, "write_ucb(")) == ""
+    theorem = Cell(below)
+    assert "Proved" in theorem.run() and "says nothing about yours" in notes(below)
+
+    lemma.run("1 + 1")  # It proves nothing, and raises nothing.
+    assert "Proved" in theorem.run() and "any lemma that it cites is the book's" in notes(below)
+    lemma.press("Reset")
+    assert "has changed since" in notes(below)
+    assert "Proved" in theorem.run() and tab.locator(".live-note").count() == 0
+    lemma.type("2 + 2")
+    assert "says nothing about yours" in notes(below)  # over a verdict that was already there
+
+    visit(tab, address)
+    assert "says nothing about yours" in notes(box_with(tab, "ucb_regret.proved"))
+    assert tab.faults == []
+
+
+def test_a_verdict_relies_on_what_her_own_code_reads(tab, address):
+    visit(tab, address)
+    first, second = Cell(box_with(tab, "uneven_split(")), Cell(box_with(tab, "write_ucb("))
+    first.run("factor = 4")
+    assert second.run(UCB_INDEX.format("factor")).startswith("✓ Right")
+    first.type("factor = 1")
+    assert "has changed since" in second.box.inner_text()
 
 
 def test_stop_ends_an_endless_loop_while_the_page_responds(tab, address):

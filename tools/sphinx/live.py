@@ -1,5 +1,6 @@
 """Mark the cells that run in the page, and add the scripts that `tools.runtime` has built."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from ..runner import relied_on
 from ..runtime import FOLDER
 from .published import is_whole_site
 
@@ -19,12 +21,21 @@ def _is_in_a_solution(node: nodes.Element | None) -> bool:
     return node is not None
 
 
+def _cells(page: nodes.document) -> list[tuple[nodes.container, str]]:
+    """Return the cells that `web/live.js` finds, each with its code."""
+    return [
+        (cell, code.astext())
+        for cell in page.findall(nodes.container)
+        if cell.get("nb_element") == "cell_code" and not _is_in_a_solution(cell)
+        for part in cell.findall(nodes.container)
+        if "cell_input" in part["classes"] and (code := part.next_node(nodes.literal_block))
+    ]
+
+
 def mark(app: Sphinx, page: nodes.document) -> None:
-    for cell in page.findall(nodes.container):
-        if cell.get("nb_element") == "cell_code" and "tag_hide-input" not in cell["classes"]:
-            code = cell.next_node(nodes.literal_block)
-            if code and RUNS_IN_THE_PAGE.search(code.astext()) and not _is_in_a_solution(cell):
-                cell["classes"].append("live")
+    for cell, code in _cells(page):
+        if "tag_hide-input" not in cell["classes"] and RUNS_IN_THE_PAGE.search(code):
+            cell["classes"].append("live")
 
 
 def configure(app: Sphinx, config: Any) -> None:
@@ -38,11 +49,11 @@ def configure(app: Sphinx, config: Any) -> None:
 
 
 def add_scripts(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
-    if (
-        is_whole_site()
-        and tree
-        and any("live" in x["classes"] for x in tree.findall(nodes.container))
-    ):
+    cells = _cells(tree) if tree and is_whole_site() else []
+    if any("live" in cell["classes"] for cell, _ in cells):
+        code = [source for _, source in cells]
+        reliance = json.dumps([relied_on(code[:i], source) for i, source in enumerate(code)])
+        app.add_js_file(None, body=reliance, id="live-reliance", type="application/json")
         app.add_js_file("live/live.js", type="module")
         app.add_css_file("live/live.css")
 
