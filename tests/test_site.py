@@ -69,7 +69,7 @@ def rebuild(root, cells, *options):
     tidy(notebook)
     nbformat.write(notebook, root / "chapters/one.ipynb")
     command = [Path(sys.executable).with_name("jupyter-book"), "build", root, "--warningiserror"]
-    env = os.environ | {"PYTHONPATH": str(root)}
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(root), str(ROOT)])}
     return subprocess.run([*command, *options], capture_output=True, text=True, cwd=root, env=env)
 
 
