@@ -65,9 +65,8 @@ def test_nothing_in_the_pdf_runs_into_the_footer_or_off_the_page():
     assert "Missing character" not in log
     overruns = map(float, re.findall(r"Overfull \\vbox \(([\d.]+)pt", log))
     assert max(overruns, default=0) < 5  # points, of the 15 between the text and the footer's rule
-    assert (
-        re.findall(r"Overfull \\hbox .* detected at line \d+", log) == []
-    )  # a display, in book.tex
+    wide_displays = re.findall(r"Overfull \\hbox .* detected at line \d+", log)
+    assert wide_displays == [], "see those lines of _build/latex/book.tex"
     boxes = subprocess.check_output(["pdftotext", "-bbox", DOWNLOADS / PDF, "-"], text=True)
     width = float(re.search(r'<page width="([\d.]+)"', boxes)[1])
     assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < width - 36
