@@ -12,6 +12,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from . import colab
 from .catalogue import ROOT, cells_of, chapters, notebooks, pages, title
 from .derivations import GRAPH, Derivations
 from .links import REFERENCES, Labels, Link, complain
@@ -58,6 +59,7 @@ def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
         if (path := root / f"{page}.md").exists():
             yield path, _markdown(path.read_text(encoding="utf-8"), page, root, labels, derivations)
     yield root / f"{REFERENCES}.ipynb", _written(references(root))
+    yield from colab.edition(root)
 
 
 def _markdown(source: str, page: str, root: Path, labels: Labels, derivations: Derivations) -> str:
@@ -89,6 +91,7 @@ def _written(notebook: NotebookNode) -> str:
 def rewrite() -> None:
     for path, content in committed_forms():
         if not path.exists() or path.read_text(encoding="utf-8") != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(content, encoding="utf-8", newline="\n")
             print("rewrote", path.relative_to(ROOT))
 

@@ -8,6 +8,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -51,11 +52,11 @@ def _is_withheld(node: nodes.Element | None) -> bool:
 
 
 def _abridged(box: nodes.Element) -> nodes.Element:
-    """Keep the words and formulas, up to "Rests on". Ids and links belong to the box's own page."""
+    """Keep the words and formulas, less the stamp. Ids and links belong to the box's own page."""
     short = box.copy()
-    for part in box.children:
-        if isinstance(part, nodes.raw) and part.astext().startswith("<!-- rests on"):
-            break
+    for before, part in pairwise([None, *box.children]):
+        if isinstance(before, nodes.raw) and before.astext().startswith("<!-- rests on"):
+            continue
         if isinstance(part, nodes.Element) and "cell" not in part["classes"]:
             short += [] if isinstance(part, nodes.raw | folded) else [part.deepcopy()]
     for link in list(short.findall(nodes.reference)):
