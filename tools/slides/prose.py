@@ -113,6 +113,8 @@ def _pieces(block: SyntaxTreeNode) -> Iterator[SyntaxTreeNode]:
 def _words(node: SyntaxTreeNode) -> str:
     if node.type == "math_inline":
         return f"${node.content}$"
+    if node.type == "html_inline":
+        return ""
     return "".join(map(_words, node.children)) if node.children else node.content
 
 
