@@ -58,6 +58,57 @@ def test_a_request_takes_no_more_than_it_asked_for(monkeypatch, call, make, agen
         call(problem, agent, **options)
 
 
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: random_mdp(5, 500, 4),
+        lambda: rb.instances.coarse_mdp(5, 500, 4),
+        lambda: rb.instances.fan(1100),
+        lambda: rb.instances.random_lock(140, 2),
+        lambda: river_swim(1600),
+        lambda: rb.instances.episodic_river_swim(2, 1600),
+        lambda: two_state(600_000),
+    ],
+)
+def test_an_instance_takes_no_more_than_it_asked_for_first(monkeypatch, make):
+    asked = []
+    monkeypatch.setattr(memory, "_is_free", lambda size: asked.append(size) or True)
+    tracemalloc.start()
+    make()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak <= asked[0] <= 4 * peak
+
+
+V1 = "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"
+V2 = "memory.max", "memory.current", "inactive_file"
+
+
+@pytest.mark.parametrize(
+    ("listing", "names", "limits"),
+    [
+        ("0::/", V2, {"": 10**9}),
+        ("0::/jobs/7", V2, {"jobs": 10**9, "jobs/7": "max"}),
+        ("5:cpu:/\n4:memory:/docker/abc\n0::/", V1, {"memory": 10**9}),
+        ("4:memory:/jobs/7", V1, {"memory": 2**63 - 4096, "memory/jobs/7": 10**9}),
+    ],
+    ids=["a container", "a batch job", "an older container", "an older batch job"],
+)
+def test_a_control_group_s_limit_counts(monkeypatch, tmp_path, listing, names, limits):
+    """Of 1 GB, 0.9 is in use, but 0.1 of that is cache."""
+    files = {"proc/self/cgroup": listing}
+    for group, limit in limits.items():
+        texts = {names[0]: limit, names[1]: 9 * 10**8, "memory.stat": f"x 5\n{names[2]} {10**8}"}
+        files |= {f"sys/fs/cgroup/{group}/{name}": text for name, text in texts.items()}
+    for path, text in files.items():
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(f"{text}\n")
+    monkeypatch.setattr(memory, "ROOT", tmp_path)
+    memory.require_memory("it", 2 * 10**8, "")
+    with pytest.raises(ValueError, match="not free"):
+        memory.require_memory("it", 2 * 10**8 + 1, "")
+
+
 def test_the_machine_is_asked_what_is_free():
     memory.require_memory("it", 2 * memory.SMALL, "")
     with pytest.raises(ValueError, match="1e\\+06 GB"):

@@ -2,7 +2,6 @@
 
 import math
 import random
-import warnings
 
 import numba
 import numpy as np
@@ -123,6 +122,7 @@ def test_no_index_is_asked_for_before_each_arm_is_pulled():
 
 
 RNG = np.random.default_rng()
+KEPT = [np.random.default_rng(1)]
 NOISE = numba.njit(lambda: np.random.normal())
 
 
@@ -132,7 +132,15 @@ def noise():
 
 @pytest.mark.parametrize(
     "draw",
-    ["np.random.normal()", "random.random()", "NOISE()", "noise()", "RNG.normal()"],
+    [
+        "np.random.normal()",
+        "random.random()",
+        "NOISE()",
+        "noise()",
+        "RNG.normal()",
+        "KEPT[0].normal()",
+        "np.random.default_rng().normal()",
+    ],
 )
 @pytest.mark.filterwarnings("ignore:numba cannot compile")
 def test_a_random_function_follows_the_seed(draw):
@@ -149,11 +157,3 @@ def test_a_random_function_follows_the_seed(draw):
         assert (first != play(*game, seed=1)).any() and (first[0] != first[1]).any()
         assert (first[0] == rb.trace(*game, 200).regret).all()
     assert before == (np.random.get_state()[1].tolist(), random.getstate(), RNG.bit_generator.state)
-
-
-def test_a_generator_that_no_seed_can_fix_is_refused():
-    with pytest.raises(ValueError, match="no seed can fix"):
-        rb.simulate(SURE, rb.IndexPolicy(lambda arm: np.random.default_rng().normal()), 10)
-    with warnings.catch_warnings(action="ignore"):
-        fixed = rb.IndexPolicy(lambda arm: np.random.default_rng(arm.n).normal())
-        assert rb.simulate(SURE, fixed, 10).counts.sum() == 10

@@ -10,6 +10,7 @@ from quantecon.markov import DiscreteDP, backward_induction
 from scipy import sparse
 
 import regretbook as rb
+from regretbook import instances
 from regretbook.episodic.instances import random_mdp
 
 
@@ -120,7 +121,7 @@ def test_sparse_tables(form):
     ("kernel", "rewards", "advice"),
     [
         (P, np.where(R, R, -np.inf), "-inf at state 0, action 0. .* copy the rewards"),
-        (P * [[[1]], [[1]], [[0]]], R, "got 0 at state 2, action 0. .* lead to itself"),
+        (P * [[[1]], [[1]], [[0]]], R, "got 0 at state 2, action 0. .* leads only to itself"),
         (np.full(P.shape, 0.333), R, r"got 0.999 .* transitions / np.sum\(transitions, axis=-1"),
         ([sparse.eye_array(2)] * 2, R[:2], r"could be P\[a\] or P\[s\]"),
     ],
@@ -146,7 +147,8 @@ def test_a_wrapper_that_would_change_the_problem_gets_a_warning():
 def test_rewards_by_next_state_are_averaged():
     kernel, r = random_mdp(4, 3, 2).transitions, np.arange(18.0).reshape(3, 2, 3)
     means = (kernel * r).sum(axis=-1)
-    np.testing.assert_allclose(rb.EpisodicMDP(kernel, r).rewards, means)
+    with pytest.raises(ValueError, match=r"np.broadcast_to\(rewards, transitions.shape\)"):
+        rb.EpisodicMDP(kernel, r)
     np.testing.assert_allclose(rb.EpisodicMDP(kernel, [r] * 4).rewards, means)
     np.testing.assert_allclose(rb.EpisodicMDP(kernel[0], r, horizon=3).rewards[2], means[0])
     np.testing.assert_allclose(rb.DiscountedMDP(kernel[0], r, 0.5).rewards, means[0])
@@ -170,6 +172,19 @@ def test_changing_an_array_does_not_change_the_problem():
     "too_much",
     [
         lambda: rb.EpisodicMDP(P, R, horizon=10**12),
+        lambda: instances.random_mdp(100, 10000, 10),
+        lambda: instances.coarse_mdp(100, 10000, 10),
+        lambda: instances.blank(100, 10000),
+        lambda: instances.two_state(10**12),
+        lambda: instances.ladder(10**12),
+        lambda: instances.fan(10**6),
+        lambda: instances.lock([0] * 10**4, 2),
+        lambda: instances.random_lock(10**12, 2),
+        lambda: instances.hidden_arm(90, 2, 30, 0.1),
+        lambda: instances.episodic_river_swim(S=10**6),
+        lambda: instances.river_swim(10**6),
+        lambda: instances.random_discounted_mdp(10**5, 10, 0.9),
+        lambda: instances.hard_instance(10**12, 10**15),
         lambda: rb.EpisodicMDP(np.broadcast_to(P, (10**9, 3, 2, 3)), R),
         lambda: rb.simulate(rb.BernoulliBandit([0.5]), rb.UCB(), 10**6, runs=10**7),
         lambda: rb.simulate(rb.BernoulliBandit([0.5]), rb.UCB(), 10, runs=10**9),

@@ -50,6 +50,34 @@ def test_as_plain_python_the_runs_are_the_same(first):
     assert run(first + PROGRAM) == run(PROGRAM)
 
 
+NARROW = """
+import numpy as np
+
+def narrowed(make):
+    def made(*arguments, **options):
+        array = make(*arguments, **options)
+        is_told = any(x is np.int64 for x in (*arguments, *options.values()))
+        is_default = array.dtype == np.int64 and not is_told and abs(array).max(initial=0) < 2**31
+        return array.astype(np.int32) if is_default else array
+    return made
+
+import regretbook
+np.full, np.arange, np.array = map(narrowed, [np.full, np.arange, np.array])
+"""
+LONG = """
+import regretbook as rb
+
+print(rb.simulate(rb.BernoulliBandit([0.9, 0.1]), rb.UCB(), 10**10).counts.tolist())
+"""
+
+
+def test_a_default_integer_of_32_bits_changes_no_long_run():
+    """That is numpy's default in the page."""
+    command = [sys.executable, "-W", "error", "-c"]
+    narrow, wide = (subprocess.check_output([*command, WITHOUT + x + LONG]) for x in (NARROW, ""))
+    assert narrow == wide
+
+
 def test_only_an_mdp_has_values():
     with pytest.raises(TypeError, match="mdp must be an MDP"):
         rb.policy_value(rb.BernoulliBandit([0.5]), [0])

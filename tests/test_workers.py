@@ -62,6 +62,17 @@ def test_processes_give_the_serial_result(monkeypatch, game):
     np.testing.assert_array_equal(rb.simulate(*game, 300, runs=5, workers=2).regret, serial.regret)
 
 
+@pytest.mark.parametrize("backend", ["multiprocessing", "threading", "loky", "sequential"])
+@pytest.mark.parametrize("agent", [rb.UCB(), MyUCB()], ids=["built in", "own"])
+def test_each_of_joblib_s_backends_gives_the_serial_result(monkeypatch, backend, agent):
+    serial, done = rb.simulate(BANDIT, agent, 300, runs=5), []
+    monkeypatch.setattr(progress.Progress, "__exit__", lambda self, *_: done.append(self.done))
+    with joblib.parallel_config(backend=backend):
+        spread = rb.simulate(BANDIT, agent, 300, runs=5, workers=2)
+    np.testing.assert_array_equal(spread.regret, serial.regret)
+    assert done[0] >= 1500
+
+
 def test_a_worker_killed_half_way_changes_nothing(client, monkeypatch):
     T = 3 * 10**6  # Long enough that the workers are still busy when one is killed.
     serial = rb.simulate(BANDIT, own_index(1), T, runs=32)

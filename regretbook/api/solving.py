@@ -25,7 +25,8 @@ def solve(mdp: EpisodicMDP | DiscountedMDP) -> Solution:
 def policy_value(mdp: EpisodicMDP | DiscountedMDP, policy: ArrayLike) -> float:
     """Return the reward that `policy` expects from the start: in an episode, or discounted.
 
-    A policy is (H, S) actions or (H, S, A) probabilities, without the H if `mdp` is discounted.
+    A policy is (H, S) actions or (H, S, A) probabilities, without the H if `mdp` is discounted. If
+    H = S = A, actions that look like (S, A) probabilities are refused: pass `np.eye(A)[actions]`.
 
     >>> import regretbook as rb
     >>> rb.policy_value(rb.DiscountedMDP([[[1], [1]]], [[0.25, 0.75]], discount=0.5), [[0.5, 0.5]])

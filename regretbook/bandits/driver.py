@@ -108,7 +108,7 @@ class Run(DrivenRun):
                 self.log.policy[mark].flat[row] = 1
 
     def outcome(self) -> tuple[FloatArray, IntArray]:
-        return self.regret, np.reshape(self.counts, self.gaps.shape)
+        return self.regret, np.array(self.counts, np.int64).reshape(self.gaps.shape)
 
     def trace(self) -> BanditTrace:
         return self.log

@@ -9,6 +9,7 @@ from ..core.progress import with_progress
 from ..core.seeds import CONTEXTS, generator
 from ..core.validation import FloatArray, IntArray, wrong_agent
 from ..running.engine import Engine, Tell
+from ..running.methods import require_nothing_ignored
 from .agents import Agent
 from .leaps import Race
 from .loop import BERNOULLI, GAUSSIAN, STACK, START, WINDOW, Log, State, loop_for
@@ -23,6 +24,7 @@ class BanditEngine(Engine):
     def __init__(self, bandit: Bandit, agent: Agent, T: int, *, paired: bool = False):
         if not isinstance(agent, Agent):
             raise wrong_agent(agent, "a bandit agent such as UCB(), or your own BanditAgent")
+        require_nothing_ignored(agent, "use IndexPolicy(index), or subclass BanditAgent")
         self.bandit, self.agent, self.steps, self.size = bandit, agent, T, bandit.means.size
         rule = agent._rule(bandit, T)
         self.advance = loop_for(rule)
@@ -61,6 +63,7 @@ class BanditRun:
             stack = self.window.table if self.window else np.empty((0, 0))
         means = np.array(bandit.means, ndmin=2)
         counts, sums, A = np.zeros(means.shape, np.int64), np.zeros(means.shape), means.shape[1]
+        expiry, terms = np.full(A, -1, np.int64), np.full(A, 2, np.int64)
         self.state = State(
             source=source,
             means=means,
@@ -72,7 +75,7 @@ class BanditRun:
             counts=counts,
             sums=sums,
             squares=np.zeros(means.shape),
-            race=Race(T, counts[0], sums[0], np.zeros(A), np.full(A, -1), np.full(A, 2)),
+            race=Race(T, counts[0], sums[0], np.zeros(A), expiry, terms),
         )
         steps = np.append(checkpoints, T)  # The last entry gives the final counts.
         m = len(steps)

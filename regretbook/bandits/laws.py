@@ -39,8 +39,11 @@ def law_of(arm: Any, a: int) -> Law:
                 f"arm {a} must be a number or one frozen distribution, such as "
                 f"scipy.stats.beta(2, 5), got {_name(arm)}"
             ) from None
-        is_bernoulli = hasattr(arm, "pmf") and math.isclose(arm.pmf(0) + arm.pmf(1), 1)
-        law = Law(_name(arm), mean, low, high, is_bernoulli and 0 <= low <= high <= 1, arm)
+        # On [0, 1], P(X = 0) ≤ 1 − μ, with equality only for a coin. We do not ask `pmf`, since
+        # that of scipy's transformed laws recurses for ever.
+        is_unit = 0 <= low <= high <= 1 and hasattr(arm, "cdf")
+        is_bernoulli = is_unit and math.isclose(arm.cdf(0) + mean, 1)
+        law = Law(_name(arm), mean, low, high, is_bernoulli, arm)
     if not math.isfinite(law.mean):
         raise ValueError(f"arm {a} must have a finite mean, but that of {law.name} is {law.mean}")
     if _family(arm) and hasattr(arm, "pmf") and arm.median() % 1:

@@ -4,6 +4,7 @@ from math import inf, log, sqrt
 
 import numpy as np
 
+from ..core.memory import require_room
 from ..core.validation import number, one_of, whole_number
 from .problems import Bandit, BernoulliBandit, GaussianBandit
 
@@ -59,6 +60,7 @@ def hard_instance(
     """
     coins = one_of("rewards", rewards, ["bernoulli", "gaussian"]) == "bernoulli"
     A = whole_number("A", A, least=2)
+    require_room("means", A, "use fewer arms", 32 * A)
     T = whole_number("T", T, least=2 * (A - 1) if coins else A - 1)
     gap, lead = sqrt((A - 1) / T) / (4 if coins else 2), np.zeros(A)
     lead[0] = gap

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.validation import FloatArray, Immutable, distributions, number, require, table
+from ..core.containers import listed
+from ..core.validation import FloatArray, Immutable, distribution, number, require, table
 from .laws import Law, law_of
 
 
@@ -28,9 +29,8 @@ class Bandit(Immutable):
     _laws: tuple[Law, ...] = ()
 
     def __init__(self, arms: Iterable[Any]):
-        if not isinstance(arms, Iterable):
-            raise TypeError(f"arms must be a list with a law for each arm, got {arms!r}")
-        laws = tuple(law_of(arm, a) for a, arm in enumerate(arms))
+        entries = listed("arms", arms, "laws or numbers")
+        laws = tuple(law_of(arm, a) for a, arm in enumerate(entries))
         if not laws:
             raise ValueError("arms is empty: a bandit needs at least one arm")
         self._set(means=np.array([law.mean for law in laws], float), _laws=laws)
@@ -93,10 +93,8 @@ class ContextualBandit(Bandit):
         axes = ["context", "arm"]
         checked = _probabilities(_means(means, axes), axes)
         X = len(checked)
-        chances = np.full(X, 1 / X) if contexts is None else table("contexts", contexts)
-        if chances.shape != (X,):
-            raise ValueError(f"contexts must have shape ({X},), got {chances.shape}")
-        self._set(means=checked, contexts=distributions("contexts", chances, ["context"]))
+        chances = np.full(X, 1 / X) if contexts is None else contexts
+        self._set(means=checked, contexts=distribution("contexts", chances, X, "context"))
 
     def __repr__(self) -> str:
         return "ContextualBandit with X = {}, A = {}".format(*self.means.shape)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..core.interrupts import shielded
 from ..core.memory import require_memory
+from ..core.seeds import Seed
 from ..core.validation import FloatArray, IntArray, require, table, whole_number
 from .agents import Agent
 from .engine import BanditEngine, BanditRun
@@ -64,6 +65,9 @@ def play_stack(bandit: Bandit, agent: Agent, stack: ArrayLike, seed: int = 0) ->
     require("stack", rewards, np.isfinite(rewards), ["arm", "pull"], "be finite")
     T = rewards.shape[-1]
     engine = shielded(lambda: BanditEngine(bandit, agent, T))
-    run = BanditRun(engine, np.random.SeedSequence(seed), np.arange(T + 1), rewards)
-    engine.play_alone(run)
-    return run.trace()
+
+    def play() -> BanditTrace:
+        engine.play_alone(run := BanditRun(engine, Seed(seed), np.arange(T + 1), rewards))
+        return run.trace()
+
+    return engine.following_the_seed(play)

@@ -1,12 +1,13 @@
 """Run a reader's own index or bonus: compiled if it can be, and always as Python means it."""
 
+import builtins
 import dis
 import inspect
 import math
 import threading
 import warnings
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import pairwise
 from numbers import Real
 from types import CodeType, FunctionType
@@ -14,8 +15,9 @@ from typing import Any
 
 import numpy as np
 
+from ..core.generators import Source
 from ..core.seeds import STRAY, branch
-from ..core.stray_randomness import reached_from, read_by, seeded
+from ..core.stray_randomness import seeded
 from .decorators import IS_ENABLED
 
 if IS_ENABLED:
@@ -59,11 +61,10 @@ class ReadersFunction:
             return math.nan
 
     @contextmanager
-    def running(self, seed: np.random.SeedSequence) -> Iterator[None]:
+    def running(self, seed: np.random.SeedSequence, strays: list[Source]) -> Iterator[None]:
         """Seed whatever it may draw from, and let its own exceptions through."""
-        if IS_ENABLED:
-            seed_numba(*branch(seed, STRAY).generate_state(2).tolist())
-        with seeded(seed, reached_from([self.source])) if self.may_draw else nullcontext():
+        seed_compiled_code(seed)
+        with seeded(seed, strays) if self.may_draw else nullcontext():
             try:
                 yield
             except NotANumber as where:
@@ -71,6 +72,11 @@ class ReadersFunction:
                     raise
                 error.add_note(str(where))
                 raise error from None
+
+
+def seed_compiled_code(seed: np.random.SeedSequence) -> None:
+    if IS_ENABLED:
+        seed_numba(*branch(seed, STRAY).generate_state(2).tolist())
 
 
 def readers_function(
@@ -85,7 +91,6 @@ def readers_function(
     If `kind` is not a plain named tuple, compiled code gets the first of `stand_ins` that serves.
     """
     source = getattr(function, "py_func", function)
-    _refuse_unseeded(name, source)
     key = name, _fingerprint(source) if inspect.isfunction(source) else None
     if (known := _remembered.get(key)) is not None:
         known.source = source
@@ -111,22 +116,12 @@ def readers_function(
     return made
 
 
-def _refuse_unseeded(name: str, source: Callable[..., Any]) -> None:
-    steps = dis.get_instructions(source) if inspect.isfunction(source) else ()
-    for load, call in pairwise(step for step in steps if step.opname != "PUSH_NULL"):
-        if load.argval == "default_rng" and "CALL" in call.opname and call.arg == 0:
-            raise ValueError(
-                f"the {name} calls default_rng(), which no seed can fix: "
-                "use np.random.normal() and the like, which follow the run's seed"
-            )
-
-
 def _fingerprint(source: FunctionType) -> Hashable | None:
     """Return the code and the outside values that it reads, or None if they could change unseen.
 
     numba freezes those values, so a compiled copy is good only for as long as they stay the same.
     """
-    code, values = source.__code__, read_by(source)
+    code, values = source.__code__, _read_by(source)
     if any(isinstance(constant, CodeType) for constant in code.co_consts):
         return None
     for value in values:
@@ -134,6 +129,16 @@ def _fingerprint(source: FunctionType) -> Hashable | None:
         if not (is_number or any(value is known for known in _UNCHANGING)):
             return None
     return code, *((type(x), x.tobytes() if isinstance(x, np.number) else repr(x)) for x in values)
+
+
+def _read_by(function: FunctionType) -> list[Any]:
+    """Return the globals, the enclosed variables and the defaults that a function reads."""
+    scope, steps = vars(builtins) | function.__globals__, dis.get_instructions(function)
+    values = [scope.get(step.argval) for step in steps if step.opname == "LOAD_GLOBAL"]
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # It has no value yet.
+            values.append(cell.cell_contents)
+    return values + [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
 
 
 def may_read(function: Callable[..., Any], field: str) -> bool:

@@ -1,5 +1,6 @@
 """Random draws that the settings share: a next state, a binomial, the winner of a tie."""
 
+from math import exp, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,10 @@ from ..core.validation import FloatArray, IntArray
 from .decorators import jit_inline, jit_separately
 
 FEW_COINS = 100  # Up to this many, `few_coins` is quicker than numpy's binomial.
+# numba's binomial works out log(1 − p) if it expects up to this many heads, which loses a tiny p.
+FEW_HEADS = 30
+# For more heads, its test of a draw has an error of n · 10⁻¹⁶, and so has numpy's.
+MOST_COINS = 10**12
 
 
 class Rows(NamedTuple):
@@ -61,8 +66,9 @@ def binomial(rng: np.random.Generator, n: int, mean: float) -> float:
 def few_coins(n: int, mean: float, u: float) -> float:
     """Return the heads in n tosses, by finding the binomial term that the uniform `u` falls on."""
     p = min(mean, 1 - mean)  # Count the rarer side.
-    k, term, odds = 0.0, (1 - p) ** n, p / (1 - p)
-    while u >= term and k < n:
+    k, odds = 0.0, p / (1 - p)
+    term = (1 - p) ** n if n <= FEW_COINS else exp(n * log1p(-p))
+    while u >= term > 0 and k < n:
         u, k = u - term, k + 1
         term *= odds * (n + 1 - k) / k
     return k if p == mean else n - k
@@ -70,4 +76,12 @@ def few_coins(n: int, mean: float, u: float) -> float:
 
 @jit_separately  # numba takes seconds to compile a sampler.
 def _many_coins(rng: np.random.Generator, n: int, mean: float) -> float:
-    return float(rng.binomial(n, mean))
+    heads = 0.0
+    while n > 0 and mean > 0:
+        tosses = min(n, MOST_COINS)
+        if tosses * min(mean, 1 - mean) <= FEW_HEADS:
+            heads += few_coins(tosses, mean, rng.random())
+        else:
+            heads += rng.binomial(tosses, mean)
+        n -= tosses
+    return heads

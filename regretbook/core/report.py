@@ -118,7 +118,7 @@ class Report:
     def only(self, names: Iterable[str]) -> "Report":
         """Return the named rows and the events that they assume. "basic" names "basic: …" too."""
         wanted: set[str] = set()
-        for name in names:
+        for name in [names] if isinstance(names, str) else names:
             group = [r for r in self.rows if r.name.startswith(f"{name}: ")] or [self[name]]
             wanted.update(each for r in group for each in (r.name, *r.assumes))
         return Report(tuple(r for r in self.rows if r.name in wanted), self.ladders)

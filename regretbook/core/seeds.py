@@ -8,13 +8,17 @@ STRAY, LAST_LEAP, AGENT, CONTEXTS, ACTIONS = range(5)
 ARMS = 0, 0
 
 
+class Seed(SeedSequence):
+    """Marks a generator as one that follows a run's seed already."""
+
+
 def seed_of_run(seed: int, run: int) -> SeedSequence:
-    return SeedSequence(seed, spawn_key=(int(run),))
+    return Seed(seed, spawn_key=(int(run),))
 
 
 def branch(seed: SeedSequence, *key: int) -> SeedSequence:
     """Return a seed that is independent of `seed`, and of its other branches."""
-    return SeedSequence(seed.entropy, spawn_key=(*seed.spawn_key, *key))
+    return Seed(seed.entropy, spawn_key=(*seed.spawn_key, *key))
 
 
 def generator(seed: SeedSequence, *key: int) -> np.random.Generator:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .containers import by_place, is_labelled, unlabelled
 from .memory import require_room
 
 FloatArray = NDArray[np.float64]
@@ -67,7 +68,7 @@ def table(name: str, values: ArrayLike) -> FloatArray:
     if isinstance(values, np.ndarray):
         advice = "leave out the stage axis if the stages are alike"
         require_room(name, values.size, advice, 20 * values.size)
-    values = _dense(name, values)
+    values = unlabelled(name, values)
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "biufO":
@@ -75,22 +76,6 @@ def table(name: str, values: ArrayLike) -> FloatArray:
         return np.array(array, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise TypeError(f"{name} must be a rectangular array of real numbers: {error}") from None
-
-
-def is_sparse(values: Any) -> bool:
-    return hasattr(values, "toarray")  # scipy.sparse is slow to import.
-
-
-def _dense(name: str, values: Any) -> Any:
-    """Fill in the zeros of a sparse array, or of the sparse arrays in nested lists."""
-    if is_sparse(values):
-        entries = math.prod(values.shape)
-        require_room(name, entries, "tables are stored with their zeros", 30 * entries)
-        return values.toarray()
-    first = values
-    while isinstance(first, list | tuple) and first:
-        first = first[0]
-    return [_dense(name, part) for part in values] if is_sparse(first) else values
 
 
 def require(
@@ -119,12 +104,20 @@ def distributions(name: str, array: FloatArray, axes: Sequence[str]) -> FloatArr
     totals = np.asarray(array.sum(axis=-1))
     fine = abs(totals - 1) <= ROW_SUM_TOLERANCE
     advice = ""
-    if (first := totals.flat[np.argmin(fine)]) == 0 and name == "transitions":
-        advice = ". If play ends there, let the state lead to itself, P[s, :, s] = 1, and pay 0"
-    elif abs(first - 1) < 0.05:
+    if abs(totals.flat[np.argmin(fine)] - 1) < 0.05:
         advice = f". If they were rounded, pass {name} / np.sum({name}, axis=-1, keepdims=True)"
     require(name, totals, fine, axes[:-1], "sum to 1", advice)
     return array / totals[..., None]
+
+
+def distribution(name: str, values: Any, size: int, noun: str) -> FloatArray:
+    """Return the chances of `size` states or contexts. Labels say whose each one is."""
+    chances = table(name, by_place(name, values, size, noun) if is_labelled(values) else values)
+    if chances.shape != (size,):
+        raise ValueError(
+            f"{name} must have shape ({size},), a chance for each {noun}, got {chances.shape}"
+        )
+    return distributions(name, chances, [noun])
 
 
 def frozen(array: FloatArray) -> FloatArray:

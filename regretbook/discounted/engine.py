@@ -10,6 +10,7 @@ from ..core.validation import FloatArray, IntArray, wrong_agent
 from ..mdps.solution import TIE
 from ..mdps.tables import require_unit_rewards
 from ..running.engine import Engine, Tell
+from ..running.methods import require_nothing_ignored
 from .agents import Agent
 from .loop import CHANGED, REPLAN, SAME, Snapshot, Tally, World, loop_for
 from .planning import policy_values, solve
@@ -26,6 +27,7 @@ class DiscountedEngine(Engine):
         if not isinstance(agent, Agent):
             wanted = "a discounted agent such as RMax(20), or your own DiscountedAgent"
             raise wrong_agent(agent, wanted)
+        require_nothing_ignored(agent, "subclass DiscountedAgent")
         require_unit_rewards(mdp.rewards, agent)
         self.mdp, self.agent, self.steps, self.best = mdp, agent, T, solve(mdp)
         self.size, self.epsilon = mdp.rewards.size, epsilon

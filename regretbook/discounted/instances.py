@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.validation import whole_number
-from ..mdps.tables import random_tables
+from ..mdps.tables import checked_sizes, random_tables
 from .problems import DiscountedMDP
 
 
@@ -14,7 +14,8 @@ def river_swim(S: int = 6, discount: float = 0.95) -> DiscountedMDP:
     A move off an end stays put. Rewards are Bernoulli: 0.005 for action 0 at the left end, and 1
     for action 1 at the right end.
     """
-    stay = np.eye(whole_number("S", S, least=2))
+    S, _ = checked_sizes(whole_number("S", S, least=2), 2)
+    stay = np.eye(S)
     left, right = (stay[np.clip(np.arange(S) + step, 0, S - 1)] for step in (-1, 1))
     r = np.zeros((S, 2))
     r[0, 0], r[-1, 1] = 0.005, 1

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..core.containers import unlabelled
 from ..core.memory import require_room
 from ..core.seeds import ACTIONS, generator
-from ..core.validation import FloatArray, IntArray
-from ..mdps.tables import checked_policy
+from ..core.validation import FloatArray, IntArray, table
+from ..mdps.tables import TWO_READINGS, as_probabilities, has_two_readings
 from ..running.driver import DrivenRun, Driver, Game, OwnAgent, check_methods, uniforms
+from ..running.engine import Tell
 from .planning import solve, values_of
 from .problems import EpisodicMDP, sparse_kernel
 from .results import EpisodicTrace
@@ -97,17 +99,26 @@ class Run(DrivenRun):
         self.luck, self.coins = map(uniforms, [generator(seed), generator(seed, ACTIONS)])
         self.seen = np.zeros(driver.cuts.shape, np.int64)
         self.latest: tuple[Any, Priced] | None = None
+        self.is_in_doubt = True  # until a policy shows what the agent's two axes are
         m = traced * len(checkpoints)
         self.all_seen = np.empty((m, *self.seen.shape), np.int64)
         self.policies = np.zeros((m, *shape))
 
+    def play(self, reached: Tell) -> None:
+        super().play(reached)
+        if self.is_in_doubt:
+            raise ValueError(f"each policy that {type(self.agent).__name__} played {TWO_READINGS}")
+
     def choose(self, k: int) -> Priced:
-        policy = self.agent.act()
+        policy, shape = self.agent.act(), self.driver.gaps.shape
         try:
-            table = np.asarray(policy)  # The agent may have changed its last array in place.
-            content = table.shape, table.dtype, table.tobytes()
-            if self.latest is None or content != self.latest[0] or table.dtype == object:
-                self.latest = content, self._priced(checked_policy(table, self.driver.gaps.shape))
+            array = np.asarray(unlabelled("policy", policy))
+            content = array.shape, array.dtype, array.tobytes()  # It may be changed in place.
+            if self.latest is None or content != self.latest[0] or array.dtype == object:
+                pi = table("policy", array)
+                self.latest = content, self._priced(as_probabilities(pi, shape))
+                if self.is_in_doubt and k < self.game.steps:
+                    self.is_in_doubt = has_two_readings(pi, shape)
         except (TypeError, ValueError) as error:
             what = "an array" if isinstance(policy, np.ndarray) else reprlib.repr(policy)
             raise type(error)(f"{self.where(k)} {what}, but {error}") from None

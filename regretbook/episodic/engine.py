@@ -10,6 +10,7 @@ from ..core.seeds import LAST_LEAP, generator
 from ..core.validation import FloatArray, IntArray, wrong_agent
 from ..mdps.tables import one_hot, require_unit_rewards
 from ..running.engine import Engine, Tell
+from ..running.methods import require_nothing_ignored
 from . import leaps
 from .agents import UCBVI, Pair, hoeffding_bonus
 from .inside_leaps import record_inside
@@ -31,6 +32,7 @@ class EpisodicEngine(Engine):
     def __init__(self, mdp: EpisodicMDP, agent: UCBVI, K: int):
         if not isinstance(agent, UCBVI):
             raise wrong_agent(agent, "an episodic agent such as UCBVI(), or your own EpisodicAgent")
+        require_nothing_ignored(agent, "subclass EpisodicAgent")
         require_unit_rewards(mdp.rewards, agent)
         self.mdp, self.agent, self.steps, self.size = mdp, agent, K, mdp.rewards.size
         (H, S, A), kernel = mdp.rewards.shape, sparse_kernel(mdp)

@@ -81,7 +81,7 @@ class Laboratory:
 
     def gather(self, h: int, pairs: NDArray[np.bool_], m: int) -> int:
         """Roll in, in batches, until each of `pairs` can be tried m times; return the episodes."""
-        actions = pairs.sum(axis=1)
+        actions = pairs.sum(axis=1, dtype=np.int64)
         if (key := (h, actions.tobytes())) not in self.plans:  # The best roll-in is free of m.
             plan = cheapest_roll_in(self.mdp, h, actions.astype(float), self.reach)
             self.plans[key] = plan.episodes, occupancy(self.mdp, plan.policy)[h].sum(axis=1)

@@ -4,15 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..core.memory import require_room
+from ..core.containers import listed
 from ..core.validation import FloatArray, number, whole_number
-from ..mdps.tables import random_tables
+from ..mdps.tables import checked_sizes, random_tables
 from .problems import EpisodicMDP
 
 
 def blank(H: int, S: int, A: int = 2) -> tuple[FloatArray, FloatArray]:
     """Return tables to fill in: every state stays where it is, and nothing pays."""
-    return np.tile(np.eye(S)[:, None], (whole_number("H", H), 1, A, 1)), np.zeros((H, S, A))
+    H, S, A = checked_sizes(H, S, A)
+    return np.tile(np.eye(S)[:, None], (H, 1, A, 1)), np.zeros((H, S, A))
+
+
+def _two(name: str, values: Sequence[float], interval: str) -> list[float]:
+    entries = listed(name, values, "two numbers")
+    if len(entries) != 2:
+        raise ValueError(f"{name} must be two numbers, got {entries}")
+    return [number(f"{name}[{i}]", x, interval) for i, x in enumerate(entries)]
 
 
 def two_state(H: int, rates: tuple[float, float] = (0.2, 0.8)) -> EpisodicMDP:
@@ -21,7 +29,7 @@ def two_state(H: int, rates: tuple[float, float] = (0.2, 0.8)) -> EpisodicMDP:
     State 1 pays 1, except for action 0 at the last stage.
     """
     P, r = blank(H, 2)
-    P[:] = [[1 - rate, rate] for rate in rates]
+    P[:] = [[1 - rate, rate] for rate in _two("rates", rates, "[0, 1]")]
     r[:, 1] = 1
     r[-1, 1, 0] = 0
     return EpisodicMDP(P, r)
@@ -45,7 +53,8 @@ def episodic_river_swim(H: int = 20, S: int = 6) -> EpisodicMDP:
     and left with probability 0.05; but from the left end it moves right with probability 0.6, and
     from the right end it moves left with probability 0.4. It pays 1 at the right end.
     """
-    stay = np.eye(whole_number("S", S, least=2))
+    S, _ = checked_sizes(whole_number("S", S, least=2), 2)
+    stay = np.eye(S)
     left, right = (stay[np.clip(np.arange(S) + step, 0, S - 1)] for step in (-1, 1))
     upstream, r = 0.05 * left + 0.6 * stay + 0.35 * right, np.zeros((S, 2))
     upstream[0, :2] = upstream[-1, -2:] = 0.4, 0.6
@@ -55,7 +64,8 @@ def episodic_river_swim(H: int = 20, S: int = 6) -> EpisodicMDP:
 
 def fan(m: int) -> EpisodicMDP:
     """Two stages. Action 0 pays 1/4 and stays; action 1 scatters over m states that pay nothing."""
-    P, r = blank(2, whole_number("m", m) + 1)
+    m = whole_number("m", m)
+    P, r = blank(2, m + 1)
     r[0, 0, 0] = 1 / 4
     P[0, 0, 1] = [0] + [1 / m] * m
     return EpisodicMDP(P, r)
@@ -66,19 +76,21 @@ def lock(code: Sequence[int], A: int) -> EpisodicMDP:
 
     State h is live at stage h, counting from 0. Any other move falls into the dead state H.
     """
-    H = whole_number("the length of code", len(code))
-    P, r = np.zeros((H, H + 1, whole_number("A", A), H + 1)), np.zeros((H, H + 1, A))
+    digits = listed("code", code, "actions")
+    H, S, A = checked_sizes(whole_number("the length of code", len(digits)), len(digits) + 1, A)
+    digits = [whole_number(f"code[{h}]", x, least=0, most=A - 1) for h, x in enumerate(digits)]
+    P, r = np.zeros((H, S, A, S)), np.zeros((H, S, A))
     P[..., H] = 1
-    for h, digit in enumerate(code):
-        P[h, h, whole_number(f"code[{h}]", digit, least=0, most=A - 1)] = np.eye(H + 1)[h + 1]
-    r[-1, H - 1, code[-1]] = 1
+    for h, digit in enumerate(digits):
+        P[h, h, digit] = np.arange(S) == h + 1
+    r[-1, H - 1, digits[-1]] = 1
     return EpisodicMDP(P, r)
 
 
 def random_lock(H: int, A: int, seed: int = 0) -> EpisodicMDP:
     """A lock with a uniformly random code, so that no rule for ties is favoured."""
-    digits = np.random.default_rng(seed).integers(whole_number("A", A), size=whole_number("H", H))
-    return lock(digits.tolist(), A)
+    H, _, A = checked_sizes(H, whole_number("H", H) + 1, A)
+    return lock(np.random.default_rng(seed).integers(A, size=H).tolist(), A)
 
 
 def random_mdp(H: int, S: int, A: int, seed: int = 0, successors: int | None = None) -> EpisodicMDP:
@@ -88,9 +100,8 @@ def random_mdp(H: int, S: int, A: int, seed: int = 0, successors: int | None = N
 
 def coarse_mdp(H: int, S: int, A: int, seed: int = 0) -> EpisodicMDP:
     """A random MDP whose chances and rewards are all 0, 1/2 or 1, so that ties are common."""
-    rng = np.random.default_rng(seed)
-    shape = whole_number("H", H), whole_number("S", S), whole_number("A", A)
-    P = rng.multinomial(2, np.full(S, 1 / S), size=shape)
+    rng, shape = np.random.default_rng(seed), checked_sizes(H, S, A)
+    P = rng.multinomial(2, np.full(shape[1], 1 / S), size=shape)
     return EpisodicMDP(P / 2, rng.integers(3, size=shape) / 2)
 
 
@@ -112,7 +123,7 @@ def side_road(p: float = 0.1, gaps: tuple[float, float] = (0.1, 0.1)) -> Episodi
     """
     P, r = blank(3, 5)
     P[0, 0] = [[0, 1 - number("p", p, "[0, 1]"), p, 0, 0], [0.0, 0.0, 1.0, 0.0, 0.0]]
-    for state, gap in zip((1, 2), gaps, strict=True):
+    for state, gap in enumerate(_two("gaps", gaps, "[-0.5, 0.5]"), 1):
         P[1, state] = [[0, 0, 0, 1 / 2 + edge, 1 / 2 - edge] for edge in (gap, 0)]
     r[0, 0, 0] = r[2, 3] = 1
     return EpisodicMDP(P, r)
@@ -126,7 +137,7 @@ def short_side_road(p: float, gaps: tuple[float, float] = (0.1, 0.1), q: float =
     P, r = blank(2, 3)
     P[0, 0] = [[0, 1 - number("p", p, "[0, 1]"), p], [0, 1 - number("q", q, "[0, 1]"), q]]
     r[0, 0, 0] = 1
-    r[1, 1:] = [[1 / 2 + gap, 1 / 2] for gap in gaps]
+    r[1, 1:] = [[1 / 2 + gap, 1 / 2] for gap in _two("gaps", gaps, "(-inf, inf)")]
     return EpisodicMDP(P, r)
 
 
@@ -141,11 +152,10 @@ def hidden_arm(H: int, A: int, depth: int, eta: float, secret: int = 0) -> Episo
     An arm is a number of stages waited, a leaf and an action, and arms are numbered in that order.
     Arm `secret` wins with probability 1/2 + eta, and the others with probability 1/2.
     """
-    A, depth = whole_number("A", A, least=2), whole_number("depth", depth)
+    A, depth = whole_number("A", A, least=2), whole_number("depth", depth, most=64)
     doors = whole_number("H", H, least=3 * depth) // 3
     nodes, leaves = (A**depth - 1) // (A - 1), A ** (depth - 1)
     S, first_leaf = nodes + 3, 1 + nodes - leaves
-    require_room("the table of transitions", H * S * A * S, "use a smaller tree")
     P, r = blank(H, S, A)
     P[:, :-2] = 0
     P[:, 0, :, 1] = 1

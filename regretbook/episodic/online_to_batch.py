@@ -17,7 +17,7 @@ def drawn_policy(mdp: EpisodicMDP, agent: UCBVI, K: int, rng: np.random.Generato
     """Run `agent` for K episodes, and return the policy of a uniformly random one."""
     before, seed = int(rng.integers(whole_number("K", K))), int(rng.integers(2**63))
     engine = shielded(lambda: EpisodicEngine(mdp, agent, int(K)))
-    return engine.trace(seed_of_run(seed, 0), np.array([before])).policy[0]
+    return engine.trace(seed_of_run(seed, 0), np.array([before], np.int64)).policy[0]
 
 
 def boosted_policy(

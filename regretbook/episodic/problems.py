@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..compiled.sampling import Rows, sparse_rows
+from ..core.containers import is_sparse
 from ..core.memory import require_room
 from ..core.validation import FloatArray, Immutable, table, whole_number
-from ..mdps.tables import checked_rewards, checked_start, checked_transitions
+from ..mdps.tables import checked_rewards, checked_start, checked_transitions, mean_rewards
 from ..mdps.toy_text import tables_of
 
 
@@ -20,7 +21,8 @@ class EpisodicMDP(Immutable):
             with the first two axes swapped, P[a, s, s'], cannot be detected. scipy.sparse tables
             may be one matrix with a row s·A + a for each pair, or a list of one for each action.
         rewards: r[h, s, a], or r[s, a] if all stages share them. A further axis for the next
-            state is averaged out. If H = S = A, three axes are read as r[h, s, a].
+            state is averaged out; r[s, a, s'] needs transitions that all stages share. If H = S = A
+            and `horizon` is given, three axes could be either, and are refused.
         start: the first state, or its distribution.
         horizon: H; needed only if neither array has a stage axis.
 
@@ -47,7 +49,8 @@ class EpisodicMDP(Immutable):
         if P.ndim == 4 and len(P) != H:
             raise ValueError(f"horizon is {H}, but transitions has shape {P.shape}")
         require_room("the table of values", H * S * A, "use a shorter horizon")
-        r = checked_rewards(rewards, P, H)
+        _require_one_reading(r, P, H, is_told=horizon is not None)
+        r = checked_rewards(rewards if is_sparse(rewards) else r, P, H)
         self._set(  # Broadcasting stores a shared kernel once.
             transitions=np.broadcast_to(P, (H, S, A, S)),
             rewards=np.broadcast_to(r, (H, S, A)),
@@ -75,6 +78,24 @@ class EpisodicMDP(Immutable):
 
     def __repr__(self) -> str:
         return "EpisodicMDP with H = {}, S = {}, A = {}".format(*self.rewards.shape)
+
+
+def _require_one_reading(r: FloatArray, P: FloatArray, H: int, *, is_told: bool) -> None:
+    """Rewards with three axes must not mean one thing at most horizons and another at H = S = A."""
+    S, A = P.shape[-3:-1]
+    if r.shape != (S, A, S):
+        return
+    if P.ndim == 4 and r.shape != (H, S, A):
+        raise ValueError(
+            f"rewards has shape {r.shape}, but transitions has stages, so three axes are "
+            "r[h, s, a]. If it is r[s, a, s'], pass np.broadcast_to(rewards, transitions.shape)"
+        )
+    could_be_staged = P.ndim == 3 and is_told and H == S == A
+    if could_be_staged and np.isfinite(r).all() and (mean_rewards(P, r) != r).any():
+        raise ValueError(
+            f"rewards could be r[h, s, a] or r[s, a, s'], since H = S = A = {H}. For r[h, s, a], "
+            "leave out horizon; for r[s, a, s'], pass np.broadcast_to(rewards, (H, S, A, S))"
+        )
 
 
 def sparse_kernel(mdp: EpisodicMDP) -> Rows:

@@ -1,6 +1,6 @@
 """The steps at which a run's regret is recorded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from operator import length_hint
 
 import numpy as np
@@ -19,7 +19,8 @@ def default_checkpoints(steps: int) -> IntArray:
 def checked_checkpoints(chosen: Iterable[float] | None, steps: int) -> IntArray:
     if chosen is None:
         return default_checkpoints(steps)
-    if not isinstance(chosen, Iterable):
+    is_flat = isinstance(chosen, Iterable) and getattr(chosen, "ndim", 1) == 1
+    if not is_flat or isinstance(chosen, str | bytes | Mapping):
         raise TypeError(f"checkpoints must be a list of steps, got {chosen!r}")
     if length_hint(chosen) > MOST_CHECKPOINTS:
         raise ValueError(f"checkpoints must number at most {MOST_CHECKPOINTS:,}")
@@ -28,6 +29,8 @@ def checked_checkpoints(chosen: Iterable[float] | None, steps: int) -> IntArray:
     ]
     if not marks:
         raise ValueError("checkpoints is empty: give at least one step")
+    if isinstance(chosen, Set):
+        marks.sort()
     for i in range(1, len(marks)):
         if marks[i] <= marks[i - 1]:
             raise ValueError(f"checkpoints must increase, got {marks[i]} after {marks[i - 1]}")

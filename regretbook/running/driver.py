@@ -1,24 +1,25 @@
 """Drive a reader's own agent, in plain Python. Each setting says what one step is."""
 
-import inspect
 import reprlib
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
-from difflib import get_close_matches
 from time import monotonic
 from typing import Any
 
 import numpy as np
 
+from ..compiled.readers_functions import seed_compiled_code
+from ..core.generators import GLOBAL_GENERATORS
 from ..core.seeds import AGENT, generator
-from ..core.stray_randomness import GLOBAL_GENERATORS, reached_from, seeded
+from ..core.stray_randomness import ADVICE, seeded
 from ..core.validation import FloatArray, IntArray
 from .engine import Engine, Tell
+from .methods import check_methods as check_methods
 
 SLICE = 0.05  # seconds
+OPENING = 10_000  # steps, at most, that `require_repeatable` compares
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,33 +65,44 @@ def copy_of(agent: OwnAgent) -> tuple[Any, list[Any]]:
         ) from None
 
 
-def check_methods(agent: OwnAgent, act: str, observe: str) -> None:
-    """`act` and `observe` name the arguments that those methods will get."""
-    kind = type(agent)
-    for name, given in {"start": "game rng", "act": act, "observe": observe}.items():
-        try:
-            inspect.signature(getattr(agent, name)).bind(*given.split())
-        except TypeError:
-            wanted = ", ".join(["self", *given.split()])
-            raise TypeError(f"on this problem, {kind.__name__} needs {name}({wanted})") from None
-    if str(getattr(kind, "observe", kind).__module__).startswith("regretbook."):
-        methods = [name for name in dir(kind) if name != "observe"]
-        for name in {"update", "learn", *get_close_matches("observe", methods)} & {*methods}:
-            words = f"the simulator never calls {kind.__name__}.{name}: did you mean `observe`?"
-            warnings.warn(words, stacklevel=2)
-
-
 class Driver(Engine):
     workers_are = "processes"  # Python's threads would only take turns.
 
     def __init__(self, agent: OwnAgent, game: Game, size: int):
         self.agent, self.game, self.steps, self.size = copy_of(agent)[0], game, game.steps, size
-        classes = [kind for kind in type(agent).__mro__ if kind.__module__[:11] != "regretbook."]
-        self.shared = reached_from(x for kind in classes for _, x in sorted(vars(kind).items()))
 
     @property
     def is_compiled(self) -> bool:
         return False
+
+    @property
+    def may_stray(self) -> bool:
+        return True
+
+    def require_repeatable(self, seed: np.random.SeedSequence) -> None:
+        """Play the first slice of a run twice. This catches what no seed of ours can reach."""
+        first, second = self.following_the_seed(lambda: (self._opening(seed), self._opening(seed)))
+        if any(x != y for x, y in zip(first, second, strict=False)):
+            raise ValueError(
+                f"{type(self.agent).__name__} played differently twice from one seed, so workers "
+                "would not give the serial result. It has some other source of randomness, or "
+                f"keeps something between runs in its class or in a global. {ADVICE}"
+            )
+
+    def _opening(self, seed: np.random.SeedSequence) -> FloatArray:
+        run: Any = self.start(seed, np.arange(1, min(self.steps, OPENING) + 1), traced=False)
+        run.regret[:] = np.nan
+
+        def stop(played: int) -> None:
+            raise _Paused
+
+        with suppress(_Paused):
+            run.play(stop)
+        return run.regret[~np.isnan(run.regret)]
+
+
+class _Paused(Exception):
+    pass
 
 
 class DrivenRun:
@@ -101,8 +113,8 @@ class DrivenRun:
     def __init__(
         self, driver: Driver, seed: np.random.SeedSequence, checkpoints: IntArray, traced: bool
     ):
-        self.game, (self.agent, parts) = driver.game, copy_of(driver.agent)
-        self.within_reach = driver.shared + parts
+        self.game, (self.agent, self.parts) = driver.game, copy_of(driver.agent)
+        self.strays = driver.strays
         self.seed, self.checkpoints, self.is_traced = seed, checkpoints, traced
         self.regret = np.empty(len(checkpoints))
 
@@ -118,7 +130,8 @@ class DrivenRun:
         raise NotImplementedError
 
     def play(self, reached: Tell) -> None:
-        with seeded(self.seed, self.within_reach):
+        with seeded(self.seed, self.strays, self.parts):
+            seed_compiled_code(self.seed)
             self.agent.start(self.game, generator(self.seed, AGENT))
             self._steps(reached)
 

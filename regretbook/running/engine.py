@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from ..compiled.decorators import IS_ENABLED
 from ..compiled.readers_functions import ReadersFunction
+from ..core.generators import Source
 from ..core.interrupts import shielded
 from ..core.progress import Progress
+from ..core.stray_randomness import adopting
 from ..core.validation import IntArray
 
 Result = TypeVar("Result")
@@ -46,9 +49,25 @@ class Engine:
     def is_compiled(self) -> bool:
         return IS_ENABLED and (self.function is None or self.function.compiled is not None)
 
+    @cached_property
+    def strays(self) -> list[Source]:
+        """The generators outside the agent that the reader's code has been seen to draw from."""
+        return []
+
+    @property
+    def may_stray(self) -> bool:
+        return self.function is not None and self.function.compiled is None
+
+    def following_the_seed(self, play: Callable[[], Result]) -> Result:
+        """Return `play()`, which starts runs and plays them. It may be called twice."""
+        return adopting(self.strays, self.agent, play) if self.may_stray else play()
+
+    def require_repeatable(self, seed: np.random.SeedSequence) -> None:
+        """Raise if runs in another process might differ from those in this one."""
+
     def running(self, seed: np.random.SeedSequence) -> AbstractContextManager[None]:
         """The reader's function is called only inside this."""
-        return self.function.running(seed) if self.function else nullcontext()
+        return self.function.running(seed, self.strays) if self.function else nullcontext()
 
     def safely(self, work: Callable[[], Result]) -> Result:
         """Plain Python stays on the caller's thread, where Ctrl-C and a debugger can reach it."""
@@ -77,6 +96,8 @@ class Engine:
             self.safely(lambda: self.play(run, tell))
 
     def trace(self, seed: np.random.SeedSequence, checkpoints: IntArray) -> Any:
-        run = self.start(seed, checkpoints, traced=True)
-        self.play_alone(run)
-        return run.trace()
+        def play() -> Any:
+            self.play_alone(run := self.start(seed, checkpoints, traced=True))
+            return run.trace()
+
+        return self.following_the_seed(play)

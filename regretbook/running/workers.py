@@ -1,5 +1,6 @@
 """Spread runs over threads, processes, or the cluster that joblib is set to use."""
 
+import traceback
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.interrupts import Abandoned
 from ..core.progress import Progress
 from ..core.seeds import seed_of_run
 from ..core.stray_randomness import packed, unpacked
@@ -42,33 +44,43 @@ class Job:
         curves, counts = zip(*outcomes, strict=True)
         return np.array(curves), np.array(counts)
 
-    def outcome(self, engine: Engine, i: int, tell: Tell) -> Outcome:
-        run = engine.start(seed_of_run(self.seed, i), self.checkpoints, traced=False)
-        engine.play(run, tell)
-        return run.outcome()
+    def outcomes(self, engine: Engine, runs: range, tell: Tell) -> list[Outcome]:
+        def outcome(i: int) -> Outcome:
+            run = engine.start(seed_of_run(self.seed, i), self.checkpoints, traced=False)
+            engine.play(run, tell)
+            return run.outcome()
+
+        return engine.following_the_seed(lambda: [outcome(i) for i in runs])
 
     def _alone(self, engine: Engine, runs: range, progress: Progress) -> list[Outcome]:
-        return engine.safely(lambda: [self.outcome(engine, i, progress.advance) for i in runs])
+        return engine.safely(lambda: self.outcomes(engine, runs, progress.advance))
 
     def _spread(self, engine: Engine, progress: Progress) -> list[Outcome]:
         import joblib
 
         size = -(-self.runs // (SHARES_PER_WORKER * self.workers))
         shares = [range(i, min(i + size, self.runs)) for i in range(0, self.runs, size)]
-        task, outcomes = joblib.delayed(_Task(self, engine, progress)), []
-        pool = joblib.Parallel(
-            self.workers, prefer=engine.workers_are, batch_size=1, return_as="generator"
-        )
-        results = pool(map(task, shares))
-        for share, (played, untold) in zip(shares, results, strict=True):
-            progress.advance(untold)
-            try:  # A run that failed elsewhere fails again here, with its own error and traceback.
-                outcomes += played + self._alone(engine, share[len(played) :], progress)
-            except Exception as error:
-                with suppress(Exception):
-                    results.throw(error)  # This stops the other workers.
-                raise
-        return outcomes
+
+        class Pool(joblib.Parallel):
+            def print_progress(self) -> None:
+                """joblib calls this as each share ends. A thread has told of its steps already."""
+                ended = min(self.n_completed_tasks * size * engine.steps, progress.total)
+                with suppress(Abandoned):
+                    progress.advance(max(0, ended - progress.done))
+
+        pool = Pool(self.workers, prefer=engine.workers_are, batch_size=1)
+        try:
+            return sum(pool(map(joblib.delayed(_Task(self, engine, progress)), shares)), [])
+        except _Failed as failure:
+            share, words = failure.args
+        # A run that failed elsewhere fails again here, with its own error and traceback.
+        self._alone(engine, share, progress)
+        engine.require_repeatable(seed_of_run(self.seed, share[0]))
+        raise RuntimeError(f"a run failed in a worker, though it does not with workers=1:\n{words}")
+
+
+class _Failed(Exception):
+    """Holds a share and a traceback. The reader's own exception might not survive pickling."""
 
 
 @dataclass(eq=False)
@@ -79,9 +91,10 @@ class _Task:
     engine: Engine
     progress: Progress
 
-    def __call__(self, runs: range) -> tuple[list[Outcome], int]:
-        """Return the outcomes, and the steps that the progress bar has not been told of."""
-        return [self.job.outcome(self.engine, i, self.progress.advance) for i in runs], 0
+    def __call__(self, runs: range) -> list[Outcome]:
+        if runs[0] == 0:
+            self.engine.require_repeatable(seed_of_run(self.job.seed, 0))
+        return self.job.outcomes(self.engine, runs, self.progress.advance)
 
     @cached_property
     def contents(self) -> bytes:
@@ -102,13 +115,15 @@ class _Parcel:
     name: uuid.UUID
     contents: bytes
 
-    def __call__(self, runs: range) -> tuple[list[Outcome], int]:
-        with _opening:
-            if self.name not in _opened:
-                _opened.clear()
-                _opened[self.name] = (job := unpacked(self.contents)), job.build()
-            (job, engine), outcomes = _opened[self.name], []
-        with suppress(Exception):  # It might not survive pickling, so the caller replays that run.
-            for i in runs:
-                outcomes.append(job.outcome(engine, i, int))
-        return outcomes, len(outcomes) * engine.steps
+    def __call__(self, runs: range) -> list[Outcome]:
+        try:
+            with _opening:
+                if self.name not in _opened:
+                    _opened.clear()
+                    engine = (job := unpacked(self.contents)).build()
+                    engine.require_repeatable(seed_of_run(job.seed, runs[0]))
+                    _opened[self.name] = job, engine
+                job, engine = _opened[self.name]
+            return job.outcomes(engine, runs, int)
+        except Exception:
+            raise _Failed(runs, traceback.format_exc()) from None

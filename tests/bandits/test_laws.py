@@ -21,6 +21,27 @@ def test_an_arm_pays_by_its_law(law):
     assert stats.kstest(rewards, law.cdf).pvalue > 1e-4 and len(set(rewards)) == 5000
 
 
+NORMAL = stats.Normal(mu=0, sigma=1)
+
+
+@pytest.mark.parametrize(
+    ("law", "same"),
+    [
+        (stats.truncate(NORMAL, 0, 1), stats.truncnorm(0, 1)),
+        (stats.abs(NORMAL), stats.halfnorm()),
+        (stats.exp(NORMAL), stats.lognorm(1)),
+        (stats.order_statistic(stats.Uniform(a=0, b=1), r=2, n=6), stats.beta(2, 5)),
+    ],
+    ids=["truncate", "abs", "exp", "order"],
+)
+def test_a_transformed_law_is_its_closed_form(law, same):
+    bandit = rb.Bandit([law])
+    assert bandit.means[0] == pytest.approx(same.mean())
+    assert stats.kstest(draw_stack(bandit, 2000)[0], same.cdf).pvalue > 1e-4
+    with pytest.raises(ValueError, match="made for Bernoulli"):
+        rb.simulate(bandit, rb.Thompson(), 5)
+
+
 def test_the_regret_is_exact():
     bandit = rb.Bandit([DIE, 2, stats.norm(-1, 5)])
     runs = rb.simulate(bandit, rb.ExploreThenCommit(10), 30, checkpoints=[30], runs=2)
@@ -36,7 +57,7 @@ def test_a_bandit_is_a_value():
 
 
 def test_an_agent_takes_the_rewards_that_it_is_made_for():
-    coins = rb.Bandit([stats.bernoulli(0.3), stats.binom(1, 0.6), 1, 0])
+    coins = rb.Bandit([stats.bernoulli(0.3), stats.binom(1, 0.6), 1, stats.Binomial(n=1, p=0.2), 0])
     assert rb.simulate(coins, rb.Thompson(), 200).counts.argmax() == 2
     bounded = rb.Bandit([stats.beta(2, 5), 0.9])
     assert rb.simulate(bounded, rb.KLUCB(), 200).counts.argmax() == 1
@@ -48,6 +69,12 @@ def test_an_agent_takes_the_rewards_that_it_is_made_for():
     [
         ([1, 0.5], rb.Thompson(), ValueError, "Thompson .* Bernoulli .* arm 1 is 0.5"),
         ([stats.uniform()], rb.Thompson(), ValueError, r"arm 0 is uniform\(\)"),
+        (
+            [stats.rv_discrete(values=([0, 0.5, 1], [0.4, 0.2, 0.4]))],
+            rb.Thompson(),
+            ValueError,
+            "Bernoulli",
+        ),
         ([stats.binom(2, 1e-9)], rb.Thompson(), ValueError, "Bernoulli"),
         ([0, DIE], rb.KLUCB(), ValueError, r"KLUCB .* \[0, 1\], but arm 1.* from 0 to 6"),
         ([-0.1], rb.HoeffdingUCB(), ValueError, r"\[0, 1\], but arm 0"),

@@ -14,7 +14,8 @@ from regretbook.bandits.agents import greedy_index, klucb_index, ucb1_index
 from regretbook.bandits.arm import Arm
 from regretbook.bandits.leaps import Lease, Race, allowance, new_lease, next_leap
 from regretbook.bandits.stack import draw_stack, play_stack
-from regretbook.compiled.sampling import FEW_COINS, few_coins
+from regretbook.compiled.decorators import jit
+from regretbook.compiled.sampling import FEW_COINS, binomial, few_coins
 from regretbook.core.bridge import hypergeometric
 
 SURPRISE = 1e-4  # A p-value below this fails.
@@ -97,6 +98,29 @@ def test_few_coins_splits_the_unit_interval_as_the_binomial_law_does(n, mean):
     heads = np.array([few_coins(n, mean, u) for u in grid])
     shares = (heads[:, None] <= np.arange(n + 1)).mean(axis=0)
     np.testing.assert_allclose(shares, stats.binom.cdf(range(n + 1), n, mean), atol=1.001e-3)
+
+
+@jit
+def tosses(rng, n, mean, heads):
+    for i in range(len(heads)):
+        heads[i] = binomial(rng, n, mean)
+
+
+@pytest.mark.parametrize(
+    ("n", "mean"), [(10**15, 5e-17), (10**15, 1e-13), (10**12, 2e-12), (10**12, 1 - 2**-40)]
+)
+def test_a_long_leap_pays_by_the_binomial_law_however_rare_a_side(n, mean):
+    tosses(np.random.default_rng(0), n, mean, heads := np.empty(20_000))
+    rare, expected = (heads, n * mean) if mean < 0.5 else (n - heads, n * (1 - mean))
+    counts = np.arange(200)
+    shares = (rare[:, None] <= counts).mean(axis=0)
+    allowed = sqrt(log(2 / SURPRISE) / (2 * len(heads)))  # Dvoretzky, Kiefer and Wolfowitz
+    assert abs(shares - stats.poisson.cdf(counts, expected)).max() < allowed
+
+
+def test_no_heads_has_its_exact_chance_when_one_minus_p_rounds():
+    none = np.exp(-1.5e-4)
+    assert [few_coins(10**12, 1.5e-16, none + x) for x in (-1e-12, 1e-12)] == [0, 1]
 
 
 def test_a_tie_that_lasts_is_leapt_over():

@@ -1,9 +1,5 @@
 """An agent in plain Python gets the runs and the regret that it should."""
 
-import random
-import sys
-
-import cloudpickle
 import numpy as np
 import pytest
 from agents_from_docs import MyQLearning, MyUCB, MyUCBVI
@@ -112,63 +108,6 @@ def test_a_policy_is_priced_when_it_changes_and_only_then(monkeypatch):
     monkeypatch.setattr(driver, "values_of", lambda *x: calls.append(x) or values_of(*x))
     runs = rb.simulate(instances.two_state(2), ChangesInPlace(), 100, checkpoints=[40, 100])
     assert runs.regret[0].tolist() == [0, pytest.approx(60 * 0.6)] and len(calls) == 2
-
-
-RNG, LEGACY, COIN = np.random.default_rng(0), np.random.RandomState(0), stats.uniform()
-SOURCES = ["rng", "np.random", "imported", "attribute", "scipy", "global", "helper", "class"]
-
-
-def helper():
-    return [LEGACY.random() for _ in range(1)][0] * COIN.rvs()
-
-
-class Random(rb.BanditAgent):
-    shared = random.Random(0)
-
-    def __init__(self, source):
-        self.source, self.pulls = source, []
-        self.own, self.law, self.imported = (
-            np.random.default_rng(0),
-            stats.uniform(),
-            random.uniform,
-        )
-
-    def start(self, game, rng):
-        assert self.pulls == [], "two runs shared an agent"
-        self.draw = {
-            "rng": rng.random,
-            "np.random": np.random.random,
-            "imported": lambda: self.imported(0, 1),
-            "attribute": self.own.random,
-            "scipy": self.law.rvs,
-            "global": RNG.random,
-            "helper": helper,
-            "class": self.shared.random,
-        }[self.source]
-
-    def act(self):
-        self.pulls.append(int(self.draw() * 3))
-        return self.pulls[-1]
-
-
-@pytest.mark.parametrize("source", SOURCES)
-def test_a_process_draws_what_this_one_would(source):
-    cloudpickle.register_pickle_by_value(sys.modules[__name__])  # as for a notebook
-    spread, serial = (rb.simulate(MIXED, Random(source), 50, runs=4, workers=w) for w in (2, 1))
-    np.testing.assert_array_equal(spread.regret, serial.regret)
-
-
-@pytest.mark.parametrize("source", SOURCES)
-def test_a_run_depends_on_its_seed_and_number_alone(source):
-    agent, before = Random(source), np.random.get_state()[1:3]
-    runs = rb.simulate(MIXED, agent, 200, runs=4, seed=7)
-    for i in range(4):
-        one = rb.trace(MIXED, agent, 200, seed=7, run=i, checkpoints=[0, 200])
-        np.testing.assert_array_equal(one.counts, [[0, 0, 0], runs.counts[i]])
-    assert len(np.unique(runs.regret, axis=0)) == 4 and agent.pulls == runs.agent.pulls == []
-    np.testing.assert_equal(np.random.get_state()[1:3], before)
-    agent.source = "changed"
-    assert repr(runs.agent).startswith(f"Random(source={source!r}, pulls=[]") and runs.paired
 
 
 @pytest.mark.parametrize(

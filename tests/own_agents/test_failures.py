@@ -2,6 +2,7 @@
 
 import threading
 import traceback
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -111,3 +112,63 @@ def test_a_misnamed_observe_gets_a_warning(name):
     agent = type("Mine", (rb.BanditAgent,), {"act": lambda self: 0, name: print})()
     with pytest.warns(UserWarning, match=f"never calls Mine.{name}"):
         rb.simulate(BANDIT, agent, 5)
+
+
+@pytest.mark.parametrize(
+    ("base", "problem", "method", "message"),
+    [
+        (MyUCB, BANDIT, {"observe": lambda self, reward, arm: 0}, "`reward` .* given the arm"),
+        (MyUCB, BANDIT, {"observe": lambda self, r, a: 0}, r"observe\(self, arm, reward\), in"),
+        (MyUCB, BANDIT, {"start": lambda self, rng, game: 0}, "`rng` would be given the game"),
+        (MyUCBVI, FORK, {"observe": lambda self, actions, states, rewards: 0}, "`actions`"),
+        (MyQLearning, LEDGE, {"observe": lambda self, s, a, s2, r: 0}, "`r` .* the next_state"),
+        (MyQLearning, LEDGE, {"observe": lambda self, next_state, a, r, state: 0}, "`next_state`"),
+    ],
+)
+def test_arguments_in_another_order_are_refused(base, problem, method, message):
+    with pytest.raises(TypeError, match=message):
+        rb.simulate(problem, type("Mine", (base,), method)(), 5)
+
+
+def test_arguments_may_have_other_names():
+    def observe(self, before, a, r, state):
+        MyQLearning.observe(self, before, a, r, state)
+
+    agents = type("Mine", (MyQLearning,), {"observe": observe})(), MyQLearning()
+    np.testing.assert_array_equal(*(rb.simulate(LEDGE, agent, 50).counts for agent in agents))
+
+
+@pytest.mark.parametrize(
+    ("base", "problem", "name", "value"),
+    [
+        (rb.UCB, BANDIT, "act", lambda self: 1),
+        (rb.UCB, BANDIT, "index", staticmethod(lambda arm: -arm.mean)),
+        (rb.UCB, BANDIT, "sigma", 0.5),
+        (rb.UCBVI, FORK, "bonus", lambda self, pair: 0),
+        (rb.QLearning, LEDGE, "observe", lambda self, *step: 0),
+    ],
+)
+def test_what_a_built_in_agent_would_ignore_is_refused(base, problem, name, value):
+    agent = type("Mine", (base,), {name: value})()
+    for call in [rb.simulate, rb.trace] + [rb.audit] * (problem is not LEDGE):
+        with pytest.raises(TypeError, match=f"Mine.{name} would be ignored.* subclass"):
+            call(problem, agent, 5)
+
+
+@pytest.mark.filterwarnings("ignore:numba cannot compile")
+def test_a_subclass_that_is_honoured_is_played():
+    @dataclass(frozen=True)
+    class Timid(rb.UCB):
+        sigma: float = 0.5
+        label = "timid"
+
+    class Contrary(rb.IndexPolicy):
+        def __init__(self):
+            super().__init__(self.index)
+
+        def index(self, arm):
+            return -arm.mean
+
+    agents = Timid(sigma=0.1), rb.UCB(sigma=0.1)
+    np.testing.assert_array_equal(*(rb.simulate(BANDIT, agent, 200).regret for agent in agents))
+    assert rb.simulate(rb.BernoulliBandit([1, 0]), Contrary(), 10).counts.tolist() == [[1, 9]]

@@ -61,8 +61,12 @@ def audit(
     marks = marks[:: 1 + len(marks) * engine.traced // LARGEST_SAMPLE][::-1].copy()
     peak = len(marks) * engine.traced + _working_memory(K, mdp.horizon, engine.successors.size)
     require_memory("the audit", peak, "use fewer episodes, or a shorter horizon")
-    run = EpisodicRun(engine, seed, marks, traced=True, audited=True)
-    engine.play_alone(run)
+
+    def play() -> EpisodicRun:
+        engine.play_alone(run := EpisodicRun(engine, seed, marks, traced=True, audited=True))
+        return run
+
+    run = engine.following_the_seed(play)
     with engine.running(seed):
         return audit_run(mdp, agent, run.trace(), run.ledger)
 
