@@ -12,6 +12,7 @@ from ..core.report import Row, row
 from ..core.validation import number, whole_number
 from ..discounted.problems import DiscountedMDP
 from ..episodic.problems import EpisodicMDP
+from ..mdps.tables import TwoReadings
 
 LARGEST = 5, 5, 3  # H, S, A
 
@@ -59,7 +60,8 @@ def search(
 
     `inequality(mdp)` returns `(left, right)`, numbers or arrays, to claim that left ≤ right up to
     rounding; or it returns True or False; or None, to pass over an MDP that the claim is not
-    about. The MDPs are episodic, or discounted if a `discount` is given.
+    about. The MDPs are episodic, or discounted if a `discount` is given. One with H = S = A is
+    passed over if the claim's policy has two readings there, as `policy_value` explains.
 
     >>> import regretbook as rb
     >>> rb.search(lambda mdp: (rb.solve(mdp).value, mdp.horizon), 100)
@@ -78,6 +80,8 @@ def search(
         try:
             answer = inequality(mdp)
             verdict = None if answer is None else _judge(answer)
+        except TwoReadings:
+            continue
         except Exception as error:
             error.add_note(f"The MDP was {recipe}.")
             raise

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..core.interrupts import shielded
 from ..core.memory import require_memory
-from ..core.seeds import Seed
+from ..core.seeds import SeedSequence
 from ..core.validation import FloatArray, IntArray, require, table, whole_number
 from .agents import Agent
 from .engine import BanditEngine, BanditRun
@@ -67,7 +67,7 @@ def play_stack(bandit: Bandit, agent: Agent, stack: ArrayLike, seed: int = 0) ->
     engine = shielded(lambda: BanditEngine(bandit, agent, T))
 
     def play() -> BanditTrace:
-        engine.play_alone(run := BanditRun(engine, Seed(seed), np.arange(T + 1), rewards))
+        engine.play_alone(run := BanditRun(engine, SeedSequence(seed), np.arange(T + 1), rewards))
         return run.trace()
 
     return engine.following_the_seed(play)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.random import BitGenerator, RandomState
 
-from .seeds import Seed
+from .seeds import SeedSequence
 
 Source = BitGenerator | RandomState | random.Random  # A `Generator` keeps its state in the first.
 
@@ -46,7 +46,7 @@ class Census:
             things, self.known = [], []  # This lets go of the dead.
             things = gc.get_objects()
         found = sources_among(things)
-        self.known = [x for x in found if not isinstance(getattr(x, "seed_seq", None), Seed)]
+        self.known = [x for x in found if type(getattr(x, "seed_seq", None)) is not SeedSequence]
         self.promotions = promotions
         return self.known
 

@@ -52,7 +52,7 @@ def _require_no_empty_row(P: FloatArray) -> None:
         advice = f". {NOT_ALLOWED}. If instead this action ends play, {ENDS_PLAY}"
     else:
         advice = f". No action leads anywhere from that state: if play ends there, {ENDS_PLAY}"
-    require("transitions", 1.0 * is_filled, is_filled, AXES[-P.ndim : -1], "sum to 1", advice)
+    require("transitions", P[..., 0], is_filled, AXES[-P.ndim : -1], "sum to 1", advice)
 
 
 def _states_first(values: Any, P: FloatArray) -> FloatArray:
@@ -101,8 +101,12 @@ def checked_policy(policy: ArrayLike, shape: tuple[int, ...]) -> FloatArray:
     """Return probabilities of this `shape`, from probabilities or from a table of actions."""
     pi = table("policy", policy)
     if has_two_readings(pi, shape):
-        raise ValueError(f"policy {TWO_READINGS}")
+        raise TwoReadings(f"policy {TWO_READINGS}")
     return as_probabilities(pi, shape)
+
+
+class TwoReadings(ValueError):
+    pass
 
 
 TWO_READINGS = (
@@ -141,7 +145,7 @@ def checked_sizes(*sizes: int) -> tuple[int, ...]:
     """Return H, S and A, or S and A, if there is room to make an MDP with a table of that size."""
     shape = tuple(map(whole_number, "HSA"[-len(sizes) :], sizes))
     entries = math.prod(shape) * shape[-2]
-    peak = 32 * entries + 40 * math.prod(shape)
+    peak = 42 * entries + 40 * math.prod(shape)
     require_room("the table of transitions", entries, "use a smaller MDP", peak)
     return shape
 

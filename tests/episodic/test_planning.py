@@ -41,7 +41,8 @@ def test_a_stochastic_policy_against_all_its_trajectories(mdp, seed):
 def test_solve_against_all_deterministic_policies(base):
     mdp = rb.EpisodicMDP(base.transitions, 10 * base.rewards - 7)
     H, S, A = mdp.rewards.shape
-    values = [policy_value(mdp, np.reshape(p, (H, S))) for p in product(range(A), repeat=H * S)]
+    policies = (np.eye(A)[np.reshape(p, (H, S))] for p in product(range(A), repeat=H * S))
+    values = [policy_value(mdp, policy) for policy in policies]
     assert rb.solve(mdp).value == pytest.approx(max(values))
     assert policy_value(mdp, rb.solve(mdp).policy) == pytest.approx(max(values))
 
