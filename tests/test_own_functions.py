@@ -157,3 +157,16 @@ def test_a_random_function_follows_the_seed(draw):
         assert (first != play(*game, seed=1)).any() and (first[0] != first[1]).any()
         assert (first[0] == rb.trace(*game, 200).regret).all()
     assert before == (np.random.get_state()[1].tolist(), random.getstate(), RNG.bit_generator.state)
+
+
+@COMPILED
+def test_a_number_may_come_from_np_where():
+    class Where(rb.BanditAgent):
+        def act(self):
+            return np.where(True, 2, 0)
+
+    def index(arm):
+        return np.where(arm.n < 3, 9.0, arm.mean)
+
+    assert rb.simulate(SURE, rb.IndexPolicy(index), 20, runs=1).counts.tolist() == [[3, 3, 14]]
+    assert rb.simulate(SURE, Where(), 20, runs=1).counts.tolist() == [[0, 0, 20]]

@@ -25,6 +25,8 @@ def compile_with_fallback(
     """Return `source` compiled, asking `plain` where it fails; and whether it draws at random."""
     guarded, kind = _for_first_that_serves(source, kinds, example)
     result, size = guarded.nopython_signatures[0].return_type, len(kind._fields)
+    if isinstance(result, numba.types.Array) and result.ndim == 0:  # as from `np.where`
+        result = result.dtype
     if not isinstance(result, numba.types.Integer | numba.types.Float | numba.types.Boolean):
         raise TypeError(f"the {name} must return one number, but it returns {result}")
     c_types = (ctypes.c_int64 if isinstance(x, int) else ctypes.c_double for x in example)

@@ -159,6 +159,8 @@ class DrivenRun:
         return f"in {self.unit} {t + 1:,} of run {run}, {type(self.agent).__name__}.act returned"
 
     def checked_action(self, action: Any, t: int, noun: str) -> int:
+        if isinstance(action, np.ndarray) and action.ndim == 0:  # as from `np.where`
+            action = action.item()
         is_whole = isinstance(action, int | np.integer) and not isinstance(action, bool)
         if is_whole and 0 <= action < self.game.A:
             return int(action)
