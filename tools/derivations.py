@@ -82,6 +82,8 @@ class Derivations:
 
         def content(slot: re.Match[str]) -> str:
             names = slot[3].split("; ")
+            if slot[2] != "rests on" and markdown[: slot.start()][-1:] == "\n":
+                raise ValueError(f"{here}: {slot[1]} opens a line, which Markdown takes for HTML")
             if slot[2] == "in line":
                 return f"{slot[1]}{in_line(STATEMENTS[slot[3]])}{slot[4]}"
             if slot[2] == "statement":

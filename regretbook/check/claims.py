@@ -15,6 +15,7 @@ from sympy import Basic, Symbol
 
 from .alignment import aligned
 from .citations import Citable, Citation
+from .clashes import require_no_clash_with_own_facts
 from .clock import timed
 from .consistency import require_consistent
 from .context import Context, as_sympy
@@ -30,7 +31,7 @@ from .expressions import (
     unevaluated,
 )
 from .foundations import Foundations
-from .lookalikes import require_one_meaning
+from .lookalikes import require_one_meaning, require_the_same_tables
 from .net import Net
 from .plans import Aid, Aids, Plan, Termwise, assumptions_of, condition
 from .proof import Proof, is_relative
@@ -69,15 +70,17 @@ class Claim(Statement, Citable):
         cited = {assumption.name for assumption in self._lemma.assumptions}
         named = {name for line in self._lines for name in line.facts if brief} & cited
         others = sorted(cited - named, key=str.lower)
+        beneath = Foundations(self._lemma.assumptions)
+        proves = "Cited later as" if brief and not beneath.own else "Proves"
         notes: dict[str, Sequence[str]] = {
             "Found": self._moves_found,
-            "Cited later as" if brief else "Proves": [self._proves] if self._proves else [],
+            proves: [self._proves] if self._proves else [],
         }
         if cited == self.rests_on:
             notes["Also rests on" if named else "Rests on"] = others
         else:
             notes["Also cites" if named else "Cites"] = others
-            notes["Rests on"] = Foundations(self._lemma.assumptions).listed(brief=brief)
+            notes["Rests on"] = beneath.listed(brief=brief)
         return [f"{title}: {'; '.join(items)}" for title, items in notes.items() if items]
 
 
@@ -155,6 +158,7 @@ def derive(
         require_one_meaning([*sides, *hypotheses], as_written=written)
         conditions, context = consistent(hypotheses)
         require_within_theory(assumptions, context)
+        require_the_same_tables([*sides, *hypotheses], assumptions)
         facts, found = [], []
         for relation, line, plan in zip(relations, lines, plans, strict=True):
             proof = Proof(parse(relation), partial(plain, relation))
@@ -176,6 +180,7 @@ def derive(
         fact = Node(RELATIONS[overall], facts[0].parts[0], facts[-1].parts[1])
         lemma = generalised(fact, context, symbols_of([*sides, *hypotheses]), assumptions)
         require_consistent(plans, context, lemma)
+        require_no_clash_with_own_facts(assumptions, context)
         return displayable(Claim(sides[0], lines, hypotheses, None, written, lemma, tuple(found)))
 
     return timed(check)

@@ -11,12 +11,13 @@ from sympy import Basic, Symbol
 from .algebra import is_whole
 from .citations import Citable, Citation
 from .claims import Claim, consistent, derive, displayable, hypotheses_of, noted
+from .clashes import require_no_clash_with_own_facts
 from .clock import timed
 from .context import Context
 from .domain import legal
 from .errors import Refuted, Undecided
 from .expressions import RELATIONS, compare, exact, parse, symbols_of
-from .foundations import Foundations
+from .foundations import Foundations, Stated
 from .lookalikes import require_one_meaning
 from .plans import Aids, condition
 from .redefinition import require_within_theory
@@ -67,6 +68,14 @@ class Fact(Posit, Citable):
         """Keep the proof's grounds, where every claim that cites this fact will find them."""
         (itself,) = self._lemma.assumptions
         object.__setattr__(itself, "proved_from", grounds)
+
+
+def require_sound_foundations(
+    cited: frozenset[Assumption], context: Context, opened: Iterable[Stated] = ()
+) -> None:
+    """Proofs that were checked apart may rest on facts that do not go together."""
+    timed(lambda: require_within_theory(cited, context, opened))
+    timed(lambda: require_no_clash_with_own_facts(cited, context))
 
 
 def relation_of(goal: Basic) -> str:
@@ -179,7 +188,7 @@ class BackwardInduction:
                 raise Undecided(f"in the {part} of the induction, {error}") from None
         assumptions = discharged(self._later, stage, *(proof._lemma for proof in proofs))
         given, context = (*self._given, self._range), Context(self._whole.hypotheses)
-        timed(lambda: require_within_theory(assumptions, context))
+        require_sound_foundations(assumptions, context)
         lemma = generalised(self._whole.fact, context, symbols_of([goal, *given]), assumptions)
         lines = (Line(relation, goal.rhs, f"backward induction on ${sympy.latex(stage)}$"),)
         return noted(Claim(goal.lhs, lines, given, None, self._as_written, lemma))

@@ -12,7 +12,8 @@ from .algebra import substitute
 from .averages import Average
 from .expressions import Named, entries_of, parse
 from .printer import Printer
-from .terms import Term, sign_of
+from .rules import Assumption
+from .terms import Table, Term, shape, sign_of, subterms
 from .typeset import hidden_symbols, plain, tex
 
 BLANK = Symbol(r"\cdot")
@@ -32,6 +33,21 @@ def require_one_meaning(formulas: list[Basic], *, as_written: bool) -> None:
     for formula in formulas:
         printer.doprint(formula)
     _require_distinct_looks(printer.parts)
+
+
+def require_the_same_tables(formulas: list[Basic], cited: Iterable[Assumption]) -> None:
+    """A fact about a table says nothing of its namesake, though it would seem to."""
+    tables = {entry.name: entries_of(entry) for entry in Basic(*formulas).atoms(AppliedUndef)}
+    for fact in sorted(cited, key=lambda each: each.name):
+        for head, _ in map(shape, subterms(*fact.statement)):
+            if (
+                isinstance(head, Table)
+                and tables.get(head.declared.name, head.declared) != head.declared
+            ):
+                raise ValueError(
+                    f"two different things are both called {head.declared}(…): "
+                    f"the claim's is not declared as that of '{fact.name}' is"
+                )
 
 
 def _names(formulas: list[Basic]) -> Iterator[tuple[str, Any]]:

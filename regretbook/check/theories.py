@@ -9,11 +9,9 @@ from typing import Any, cast
 from sympy import Symbol
 
 from .claims import Claim, noted
-from .clock import timed
 from .context import Context
-from .facts import Fact, parts_of_fact, relation_of
+from .facts import Fact, parts_of_fact, relation_of, require_sound_foundations
 from .foundations import Foundations
-from .redefinition import require_within_theory
 from .rules import Assumption, Lemma
 from .typeset import Line
 
@@ -100,10 +98,17 @@ class Stated(Fact):
             if not (isinstance(proof, Claim) and proof._proves):
                 raise TypeError(f"using takes what a lemma's proved(...) returns, got {proof!r}")
             if proof._stated not in beneath:
-                raise ValueError(f"'{self.name}' does not rest on this '{proof._proves}'")
+                raise ValueError(
+                    f"'{self.name}' does not rest on this '{proof._proves}': leave that proof out"
+                )
             replaced[proof._stated] = proof._lemma.assumptions
         lemma = replace(self._lemma, assumptions=frozenset(self._grounds(replaced)))
-        timed(lambda: require_within_theory(lemma.assumptions, Context(lemma.hypotheses)))
+        opened = [
+            x
+            for x in self.beneath.stated - replaced.keys()
+            if replaced.keys() & Foundations([x]).stated
+        ]
+        require_sound_foundations(lemma.assumptions, Context(lemma.hypotheses), opened)
         goal = self.statement
         lines = (Line(relation_of(goal), goal.rhs, ""),)
         claim = Claim(goal.lhs, lines, self.given, None, self._as_written, lemma)

@@ -3,7 +3,7 @@
 import pickle
 
 import pytest
-from sympy import And, Eq, Function, Ne, Not, Or, Piecewise, symbols
+from sympy import And, Eq, Function, Ne, Not, Or, Piecewise, Rational, symbols
 
 from regretbook import check
 from regretbook.check.chance import P, Random, omega
@@ -85,6 +85,16 @@ def test_a_contradiction_inside_a_move(given):
     with contradiction():
         by = [check.induction(n, 1), first, *opposed(n, [n], given)]
         check.at_most(W(n), 0, given=[n <= N], by=by)
+
+
+def test_a_contradiction_beneath_two_claims_or_an_induction():
+    high, low = opposed(x, [x])
+    one, other = check.at_most(0, V(x) + x**2, by=high), check.at_most(V(0), 5, by=low.at({x: 0}))
+    with pytest.raises(check.Undecided, match="'high' contradicts 'low'"):
+        check.at_most(-(x**2), V(x), by=[one, other])
+    stages = check.backward_induction(V(n) * (N - n - Rational(1, 2)) <= 0, n, N)
+    with pytest.raises(check.Undecided, match="'high' contradicts 'low'"):
+        stages.conclude(base=high.at({x: n}), step=low.at({x: n}))
 
 
 def test_a_case_may_still_be_closed_by_contradiction():

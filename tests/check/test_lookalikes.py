@@ -75,3 +75,9 @@ def test_one_thing_may_be_made_twice_or_written_in_two_ways():
 def test_a_random_variable_may_stand_beside_its_mean():
     claim = check.equal(P(V(x, y)) - V(x, k), -V(x, k) + P(V(x, y)))
     assert r"-V(x) + \mathbb{E}\, V(x)" in claim._repr_markdown_()
+
+
+def test_a_claim_s_table_is_that_of_its_facts():
+    fact = check.fact("large", table("f")(x) >= 1, [x])
+    with pytest.raises(ValueError, match="both called f.*that of 'large'"):
+        check.at_most(1, table("f", positive=True)(x), by=fact)

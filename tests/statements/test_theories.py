@@ -72,7 +72,7 @@ def test_rests_on_reaches_the_facts_beneath_the_lemmas():
     ids=str,
 )
 def test_the_bonus_cannot_be_redefined(statement):
-    words = "'mine' speaks of b, which is defined by 'bonus'.* prove 'error on V\\*' without it"
+    words = "'mine' speaks of b, which is defined by 'bonus'.* prove 'error on V\\*' without"
     with pytest.raises(check.Undecided, match=words):
         optimism(own(statement), known.optimism, given=[count(*pair) >= 1])
 
@@ -130,7 +130,9 @@ def test_the_bonus_may_be_left_open(bonus):
     assert optimism(hers).rests_on == BENEATH_OPTIMISM - {"bonus"} | {"mine"}
     assert "bonus" not in known.certificate.using(proof).rests_on
     assert known.optimism.rests_on == BENEATH_OPTIMISM
-    with pytest.raises(check.Undecided, match="To leave 'bonus' open, prove .*'V̂ is at least 0'"):
+    with pytest.raises(
+        check.Undecided, match="open: prove 'V̂ is at least 0' and 'surplus bound' w"
+    ):
         known.improved_surplus.using(proof)
 
 
@@ -138,6 +140,16 @@ def test_the_bonus_may_be_left_open(bonus):
 def test_a_small_bonus_is_not_large_enough(bonus):
     with pytest.raises(check.Undecided, match="does not follow"):
         large_enough(own(Eq(b(*pair), bonus)))
+
+
+def test_her_own_bonus_cannot_be_redefined_either():
+    doubled = large_enough(own(Eq(b(*pair), 2 * HOEFFDING), "doubled"))
+    halved = own(Eq(b(*pair), HOEFFDING / 2), "halved")
+    with pytest.raises(check.Undecided, match="'doubled' contradicts 'halved'"):
+        known.accurate.proved([halved, doubled])
+    with pytest.raises(check.Undecided, match="a hypothesis contradicts 'doubled'"):
+        given = [*known.accurate.given, Eq(b(*pair), 0)]
+        check.at_most(known.accurate.statement.lhs, 0, given, doubled)
 
 
 def test_only_a_proof_of_the_book_s_own_lemma_can_stand_in_for_it():

@@ -117,6 +117,8 @@ def test_a_box_gives_the_hypotheses_of_the_derivation():
     assert r"On $G_1$, for $h \le H$, we have $\hat Q" in filled("in line: optimism of Q̂")
     with pytest.raises(ValueError, match="differ in hypotheses"):
         filled("statement: optimism; the cap")
+    with pytest.raises(ValueError, match="opens a line"):
+        DERIVATIONS.filled("So\n\n<!-- statement: optimism --><!-- end -->", "page")
 
 
 def test_a_proof_from_a_chapter_s_own_fact_is_not_the_book_s():
