@@ -16,11 +16,11 @@ book: $(INSTALLED)
 	$(BUILD)
 
 site: pdf sheets
-	$(BIN)/python -m tools.runtime
+	$(BIN)/python -m tools.live.build
 	rm -rf _build/html
 	REGRETBOOK_SITE=1 $(BUILD)
 	$(BIN)/python -m tools.slides
-	$(BIN)/python -m tools.downloads
+	$(BIN)/python -m tools.site.downloads
 
 serve: $(INSTALLED)
 	@test -f _build/html/index.html || { echo "There is nothing to serve: run make site" >&2; exit 1; }
@@ -51,7 +51,7 @@ pdf: $(INSTALLED)
 	cd _build/latex && latexmk -pdfxe -interaction=nonstopmode -halt-on-error -quiet book.tex
 
 sheets: $(INSTALLED)
-	$(BIN)/python -m tools.sheets
+	$(BIN)/python -m tools.homework.sheets
 
 slides: book
 	$(BIN)/python -m tools.slides
@@ -61,13 +61,13 @@ bench: $(INSTALLED)
 
 mutate: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet -r requirements-trials.txt
-	$(BIN)/python -m tools.trials.mathematics $(ONLY)
-	$(BIN)/python -m tools.trials.code
+	$(BIN)/python -m tools.trials.altered_checks $(ONLY)
+	$(BIN)/python -m tools.trials.planted_faults
 	$(BIN)/python -m tools.trials.mutants
 
 fuzz: $(INSTALLED)
-	$(BIN)/python -m tools.trials.fuzz
-	$(BIN)/python -m tools.trials.derivations
+	$(BIN)/python -m tools.trials.fuzz_claims
+	$(BIN)/python -m tools.trials.fuzz_facts
 
 reseed: $(INSTALLED)
 	$(BIN)/python -m tools.trials.seeds $(ONLY)

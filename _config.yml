@@ -8,7 +8,7 @@ bibtex_bibfiles: [chapters/references.bib]
 withhold_solutions: []  # Chapters to publish without their solutions: [ucb, mdps], say, or all.
 
 execute:
-  execute_notebooks: cache  # tools/sphinx/execution.py fills it, and drops it when the package changes.
+  execute_notebooks: cache  # tools/site/execution.py fills it, and drops it when the package changes.
   timeout: 300
   stderr_output: error
 
@@ -35,7 +35,7 @@ launch_buttons:
 sphinx:
   extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
-    tools.sphinx.extension: .
+    tools.site.extension: .
   recursive_update: true  # Otherwise our theme options would replace Jupyter Book's.
   config:
     nb_execution_raise_on_error: true
@@ -47,7 +47,7 @@ sphinx:
     default_role: py:obj  # `Runs` in a docstring links to its entry.
     add_module_names: false
     autodoc_default_options: {members: true, member-order: bysource, no-value: true}
-    autodoc_typehints: none  # tools/sphinx/docstrings.py puts back those that can be links.
+    autodoc_typehints: none  # tools/site/docstrings.py puts back those that can be links.
     napoleon_attr_annotations: false
     napoleon_use_ivar: true
     python_use_unqualified_type_names: true

@@ -3,7 +3,7 @@ const Finding = {
   root: new URL("..", document.currentScript.src),
   loaded: new Promise((done) => addEventListener("load", done)),
 
-  // tools/sphinx/statement_index.py writes it, and nothing loads it until it is wanted.
+  // tools/site/statement_index.py writes it, and nothing loads it until it is wanted.
   index() {
     return (this.loading ??= new Promise((done) => {
       const script = document.createElement("script");

@@ -10,7 +10,7 @@ from typing import Any
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from tools.catalogue import ROOT, chapter_numbers
+from tools.book.catalogue import ROOT, chapter_numbers
 
 SITE = ROOT / "_build" / "html"
 # The time from pressing Run until Stop goes grey again, by the page's own clock.

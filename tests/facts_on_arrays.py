@@ -4,11 +4,11 @@ import numpy as np
 import sympy
 from sympy.core.function import AppliedUndef
 
-from regretbook.check.evaluation import sides, value_of
-from regretbook.check.expressions import entries_of, variable_for
-from regretbook.check.facts import Fact
-from regretbook.check.terms import declaration
-from regretbook.check.typeset import _definitions
+from regretbook.check.display.typeset import _definitions
+from regretbook.check.front.facts import Fact
+from regretbook.check.language.expressions import entries_of, variable_for
+from regretbook.check.language.terms import declaration
+from regretbook.check.on_arrays import sides, value_of
 
 ROUNDING = 1e-9
 

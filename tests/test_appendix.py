@@ -6,14 +6,14 @@ import re
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from tools.catalogue import ROOT, cells_of, chapter_numbers, statements, text
-from tools.derivations import STATEMENTS
-from tools.links import Labels, complain
-from tools.results import results
-from tools.set_up import free_names, needed
-from tools.sheets import sheet, sheets
-from tools.solutions import code_of, page_of_solutions
-from tools.stated import display
+from tools.book.box_formulas import display
+from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
+from tools.book.derivations import STATEMENTS
+from tools.book.links import Labels, complain
+from tools.book.needed_code import free_names, needed
+from tools.book.results import results
+from tools.book.solutions import code_of, page_of_solutions
+from tools.homework.sheets import sheet, sheets
 
 
 def showing(kind, words, **metadata):
@@ -51,7 +51,7 @@ def test_breaking_a_statement_changes_none_of_its_symbols(monkeypatch):
 
     facts = {name: fact for name, fact in STATEMENTS.items() if fact.statement.is_Relational}
     broken = {name: display(fact) for name, fact in facts.items()}
-    monkeypatch.setattr("tools.stated.LONGEST_LINE", 10**6)
+    monkeypatch.setattr("tools.book.box_formulas.LONGEST_LINE", 10**6)
     whole = {name: display(fact) for name, fact in facts.items()}
     assert broken["improved bound"].count(r"\\ {}") == 2
     for name in facts:

@@ -34,7 +34,7 @@ def run(program, folder, **environment):
 
 def test_a_loop_is_reused_until_something_that_it_took_in_changes(package, tmp_path):
     assert run(PROGRAM, tmp_path) == ["True", "False"]
-    for unrelated in ("show/style.py", "check/claims.py"):
+    for unrelated in ("show/style.py", "check/front/claims.py"):
         with (package / unrelated).open("a") as file:
             file.write("# edited\n")
     assert run(PROGRAM, tmp_path) == ["True", "True"]

@@ -16,9 +16,9 @@ from nbformat import from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from regretbook.exercises import Mark
-from tools.catalogue import ROOT
-from tools.marking import UNANSWERED, write_course
-from tools.sheets import TEACHING, run_and_write, sheets
+from tools.book.catalogue import ROOT
+from tools.homework.course import UNANSWERED, write_course
+from tools.homework.sheets import TEACHING, run_and_write, sheets
 
 pytestmark = pytest.mark.marking
 PAGE = (ROOT / f"{TEACHING}.md").read_text("utf-8")

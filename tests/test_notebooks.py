@@ -6,7 +6,7 @@ import re
 import nbformat
 import pytest
 
-from tools.catalogue import (
+from tools.book.catalogue import (
     KINDS,
     OPENING,
     ROOT,
@@ -17,10 +17,10 @@ from tools.catalogue import (
     tags,
     text,
 )
-from tools.links import REFERENCES, Labels, links
-from tools.refresh import committed_forms, solutions
-from tools.set_up import bound_names, free_names
-from tools.solutions import code_of
+from tools.book.links import REFERENCES, Labels, links
+from tools.book.needed_code import bound_names, free_names
+from tools.book.solutions import code_of
+from tools.refresh.__main__ import committed_forms, solutions
 
 ON_DISK = sorted(
     p for p in ROOT.glob("chapters/**/*.ipynb") if "/." not in p.relative_to(ROOT).as_posix()

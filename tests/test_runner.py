@@ -2,7 +2,7 @@
 
 import pytest
 
-from tools.runner import relied_on
+from tools.live.runner import relied_on
 
 EARLIER = [
     "from book import known, check",

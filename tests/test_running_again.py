@@ -8,9 +8,9 @@ from collections import defaultdict
 
 import pytest
 
-from tools.catalogue import ROOT, cells_of, notebooks
-from tools.set_up import steps
-from tools.solutions import code_of
+from tools.book.catalogue import ROOT, cells_of, notebooks
+from tools.book.needed_code import steps
+from tools.book.solutions import code_of
 
 
 def flattened(block):

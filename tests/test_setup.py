@@ -8,7 +8,7 @@ import tomllib
 import pytest
 from packaging.requirements import Requirement
 
-from tools.catalogue import ROOT
+from tools.book.catalogue import ROOT
 
 # This Python, but claiming to be another.
 OTHER_PYTHON = f"""#!/bin/sh

@@ -12,10 +12,10 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from tools import colab
-from tools.catalogue import ROOT
-from tools.refresh import refresh
-from tools.tidy import tidy
+from tools.book import colab
+from tools.book.catalogue import ROOT
+from tools.book.tidy import tidy
+from tools.refresh.__main__ import refresh
 
 TOC = """
 format: jb-book

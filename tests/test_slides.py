@@ -10,7 +10,7 @@ from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn
 
 from regretbook.show.sliders import _page
-from tools.catalogue import ROOT, cells_of, text
+from tools.book.catalogue import ROOT, cells_of, text
 from tools.slides.__main__ import main
 from tools.slides.book import Book
 from tools.slides.fragments import LAYOUT, Unresolved

@@ -5,10 +5,10 @@ from functools import cache
 
 import pytest
 
-from tools.catalogue import ROOT, cells_of, chapter_numbers
-from tools.runner import Runner
-from tools.sheets import sheets
-from tools.solutions import code_of, page_cells
+from tools.book.catalogue import ROOT, cells_of, chapter_numbers
+from tools.book.solutions import code_of, page_cells
+from tools.homework.sheets import sheets
+from tools.live.runner import Runner
 
 #: For each marker of a formula, what replaces each `...` in turn.
 TYPED = {

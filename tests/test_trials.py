@@ -6,11 +6,11 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tools.catalogue import ROOT
-from tools.trials import code, mathematics, seeds
+from tools.book.catalogue import ROOT
+from tools.trials import altered_checks, planted_faults, seeds
 
 
-@pytest.mark.parametrize("fault", code.faults(), ids=lambda fault: fault.name)
+@pytest.mark.parametrize("fault", planted_faults.faults(), ids=lambda fault: fault.name)
 def test_each_planted_fault_has_its_place(fault):
     assert fault.old in (ROOT / "regretbook" / fault.file).read_text(encoding="utf-8")
     assert (ROOT / fault.tests.split()[0]).exists()
@@ -21,8 +21,8 @@ def faults_in(source):
         "from sympy import *\nfrom regretbook import check\nx = Symbol('x', real=True)",
         source,
     ]
-    checks = list(mathematics.checks_by_cell(cells))[1]
-    return [line for line in mathematics.faults(checks, Counter()) if line.startswith("FAULT")]
+    checks = list(altered_checks.checks_by_cell(cells))[1]
+    return [line for line in altered_checks.faults(checks, Counter()) if line.startswith("FAULT")]
 
 
 def test_an_empty_check_and_a_spare_hypothesis_are_reported():
@@ -52,5 +52,5 @@ from sympy import Symbol
 from regretbook import check
 x = Symbol("x", real=True)
 check.fact("square", 2 * x <= x**2 + 1, [x]).proved(check.at_most(2 * x, x**2 + 1))"""
-    (checks,) = mathematics.checks_by_cell([source])
+    (checks,) = altered_checks.checks_by_cell([source])
     assert len(checks) == 2

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tools.catalogue import ROOT, cells_of, text
-from tools.downloads import wheel
+from tools.book.catalogue import ROOT, cells_of, text
+from tools.site.downloads import wheel
 
 pytestmark = pytest.mark.wheel
 AWAY_FROM_THE_BOOK = """

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tools.catalogue import ROOT, cells_of, chapter_numbers, statements, text
-from tools.solutions import FOLDER, page_cells
-from tools.withholding import withheld
+from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
+from tools.book.solutions import FOLDER, page_cells
+from tools.book.withholding import withheld
 
 
 def book(folder, setting):

@@ -41,7 +41,7 @@ async function start() {
 import sys
 sys.path.append("/packages")
 import regretbook.check
-from tools.runner import Runner
+from tools.live.runner import Runner
 Runner
 `);
   const runner = Runner((kind, text) => postMessage({ kind, text }));

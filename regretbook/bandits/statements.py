@@ -7,8 +7,8 @@ place is the outcome ω, which the typeset formulas leave out.
 from sympy import And, Eq, Function, Sum, Symbol, ceiling, exp, log, sqrt, symbols
 
 from ..check.chance import E, P, Random, indicator, omega, where
-from ..check.expressions import unevaluated
-from ..check.theories import Theory
+from ..check.front.theories import Theory
+from ..check.language.expressions import unevaluated
 from ..symbols import A, Delta, L, T, delta, n, sigma
 from . import bounds
 

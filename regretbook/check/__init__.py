@@ -13,13 +13,13 @@ assumptions. State claims inside `as_written`, or sympy rewrites them before the
 Proved: 1 + log(K) <= 2*log(K), for K >= 3
 """
 
-from .averages import average
-from .claims import as_written, at_most, chain, equal, refute
-from .errors import NotProved, Refuted, Undecided
-from .expressions import named
-from .facts import backward_induction, fact
-from .moves import chord, derivative, induction, tangent
-from .plans import cases, termwise
+from .front.claims import as_written, at_most, chain, equal, refute
+from .front.facts import backward_induction, fact
+from .kernel.methods import cases, termwise
+from .kernel.moves import chord, derivative, induction, tangent
+from .language.averages import average
+from .language.errors import NotProved, Refuted, Undecided
+from .language.expressions import named
 
 __all__ = [
     "NotProved",

@@ -4,8 +4,8 @@ from typing import Any
 
 from sympy import Function, Piecewise, Symbol
 
-from .averages import average
-from .printer import EXPECTATION
+from .display.printer import EXPECTATION
+from .language.averages import average
 
 omega = Symbol("omega", real=True)
 #: The expectation over a whole run.

@@ -13,7 +13,7 @@ from sympy import Eq, Function, Max, Min, Piecewise, Sum, Symbol, sqrt, symbols
 
 from .. import check
 from ..check.chance import Random, omega, where
-from ..check.expressions import unevaluated
+from ..check.language.expressions import unevaluated
 from ..symbols import A, Delta, H, K, L, S, iota
 from . import bounds
 

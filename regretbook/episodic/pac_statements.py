@@ -2,8 +2,8 @@
 
 from sympy import Eq, Function, Sum, Symbol, symbols
 
-from ..check.expressions import unevaluated
-from ..check.theories import Theory
+from ..check.front.theories import Theory
+from ..check.language.expressions import unevaluated
 from ..symbols import S, m
 
 theory = Theory("instance complexity", __name__)

@@ -11,8 +11,8 @@ from sympy import Abs, And, Eq, Max, Min, Ne, Sum, Symbol, exp, log, sqrt, symbo
 
 from ..check.chance import P as Pr
 from ..check.chance import Random, indicator, omega, where
-from ..check.expressions import unevaluated
-from ..check.theories import Theory
+from ..check.front.theories import Theory
+from ..check.language.expressions import unevaluated
 from ..symbols import A, Delta, H, K, L, S, delta, iota, n
 from . import bounds
 from .notation import (

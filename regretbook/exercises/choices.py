@@ -8,7 +8,7 @@ import numpy as np
 
 from ..bandits.arm import Arm
 from ..bandits.driver import BanditAgent
-from ..check.typeset import told_apart
+from ..check.display.typeset import told_apart
 from ..core.validation import FloatArray
 from ..running.driver import Game, check_methods, copy_of
 from .marks import NotAttempted, Wrong, call, quoted

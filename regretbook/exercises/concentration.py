@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sympy import exp
 
-from ..check.typeset import told_apart
+from ..check.display.typeset import told_apart
 from ..symbols import Delta, m, sigma
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import Wrong, marker

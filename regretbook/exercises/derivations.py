@@ -6,7 +6,7 @@ from typing import Any
 from sympy import Expr, Symbol, Tuple
 
 from .. import check
-from ..check.typeset import tex
+from ..check.display.typeset import tex
 from .formulas import formula
 from .marks import NotAttempted, Wrong, quoted
 

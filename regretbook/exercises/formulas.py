@@ -10,7 +10,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from .. import check
-from ..check.typeset import tex, tex_point
+from ..check.display.typeset import tex, tex_point
 from .decimals import exact
 from .marks import Inexact, NotAttempted, Wrong, quoted
 

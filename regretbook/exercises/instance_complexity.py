@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sympy import Rational, Symbol
 
-from ..check.typeset import told_apart
+from ..check.display.typeset import told_apart
 from ..core.validation import FloatArray
 from ..symbols import Delta
 from .formulas import Counterexample, formula, require, require_equal

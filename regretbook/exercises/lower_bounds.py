@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..bandits.lower_bounds import kl
-from ..check.typeset import told_apart
+from ..check.display.typeset import told_apart
 from ..core.validation import FloatArray
 from .choices import ROUNDING
 from .formulas import formula

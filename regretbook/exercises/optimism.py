@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sympy import Symbol
 
-from ..check.typeset import told_apart
+from ..check.display.typeset import told_apart
 from ..core.validation import FloatArray
 from ..episodic.agents import Pair
 from ..symbols import A, H

@@ -5,7 +5,7 @@ from typing import Any
 
 from sympy import Rational, Sum, Symbol, ceiling, exp, log, sqrt
 
-from ..check.typeset import tex
+from ..check.display.typeset import tex
 from ..symbols import L, T, n, sigma
 from .choices import require_largest_index
 from .derivations import require_at_most

@@ -4,8 +4,8 @@ import pytest
 from claims_from_text import NAMES, run
 
 from regretbook import check
-from regretbook.check import integrals, series
-from regretbook.check.net import Net
+from regretbook.check.calculus import integrals, series
+from regretbook.check.second_opinion.sampling import Net
 
 # An integral or a sum, its value, and the hypotheses that the value needs.
 VALUES = [

@@ -7,7 +7,7 @@ import sympy
 from sympy import Rational, exp, log, sqrt
 
 from regretbook import check
-from regretbook.check.typeset import tex
+from regretbook.check.display.typeset import tex
 from regretbook.symbols import A, L, T, n
 
 x, y = sympy.symbols("x y", positive=True)

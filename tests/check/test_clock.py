@@ -9,7 +9,10 @@ import sympy
 from claims_from_text import run
 
 from regretbook import check
-from regretbook.check import clock, estimates, integrals, search
+from regretbook.check.arithmetic import questions
+from regretbook.check.calculus import integrals
+from regretbook.check.language import clock
+from regretbook.check.second_opinion import estimates
 
 x = sympy.Symbol("x", positive=True)
 
@@ -20,7 +23,7 @@ def for_ever(*_):
 
 
 def stall_z3(monkeypatch):
-    monkeypatch.setattr(search, "RESOURCE_LIMIT", 0)  # no limit
+    monkeypatch.setattr(questions, "RESOURCE_LIMIT", 0)  # no limit
     xs = sympy.symbols("x:8", positive=True)
     check.at_most(8 * sympy.prod(xs), sum(each**8 for each in xs))
 
@@ -53,7 +56,7 @@ from regretbook import check
 random.seed(0)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
-check.search.RESOURCE_LIMIT = 0
+check.questions.RESOURCE_LIMIT = 0
 xs, stopped = sympy.symbols("x:8", positive=True), 0
 sides = 8 * sympy.prod(xs), sum(x**8 for x in xs)
 for _ in range(30):

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from regretbook.check import citations, rules
-from tools.trials.derivations import World
+from regretbook.check.kernel import citations, rules
+from tools.trials.fuzz_facts import World
 
 
 def verdicts(worlds):

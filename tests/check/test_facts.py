@@ -7,8 +7,8 @@ from markdown_it import MarkdownIt
 from sympy import Abs, And, Eq, Function, Min, Ne, Piecewise, Sum, exp, log, oo, sqrt, symbols
 
 from regretbook import check
-from regretbook.check import proof
-from tools.catalogue import ROOT
+from regretbook.check.kernel import proof
+from tools.book.catalogue import ROOT
 
 h, s, a, y, k = symbols("h s a y k", integer=True)
 H, K = symbols("H K", positive=True, integer=True)

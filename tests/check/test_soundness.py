@@ -8,8 +8,8 @@ from itertools import islice
 import pytest
 
 from regretbook import check
-from tools.catalogue import ROOT
-from tools.trials.fuzz import verdict
+from tools.book.catalogue import ROOT
+from tools.trials.fuzz_claims import verdict
 from tools.trials.oracle import holds
 from tools.trials.random_claims import Claim, claims
 

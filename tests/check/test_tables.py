@@ -7,11 +7,11 @@ from claims_from_text import NAMES, run
 from sympy import Function, Symbol
 
 from regretbook import check
-from regretbook.check.clock import timed
-from regretbook.check.context import Context
-from regretbook.check.domain import legal
-from regretbook.check.expressions import parse
-from regretbook.check.tables import _exchanged
+from regretbook.check.arithmetic.context import Context
+from regretbook.check.arithmetic.tables import _exchanged
+from regretbook.check.calculus.definedness import legal
+from regretbook.check.language.clock import timed
+from regretbook.check.language.expressions import parse
 
 s, z = Symbol("s", integer=True), Symbol("z", integer=True)
 

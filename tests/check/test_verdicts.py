@@ -7,7 +7,7 @@ import sympy
 from claims_from_text import NAMES, run
 
 from regretbook import check
-from regretbook.check.net import Net
+from regretbook.check.second_opinion.sampling import Net
 
 
 @pytest.fixture(autouse=True, params=["with the net", "without the net"])

@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tools.catalogue import ROOT
+from tools.book.catalogue import ROOT
 
 SITE = ROOT / "_build" / "html"
 

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from tools.catalogue import ROOT, chapters, statements
+from tools.book.catalogue import ROOT, chapters, statements
 from tools.slides.__main__ import THEME
 from tools.slides.typesetting import Unfit, typeset
 

@@ -10,8 +10,8 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
-from tools.catalogue import ROOT, cells_of, chapter_numbers, statements, text
-from tools.downloads import NOTEBOOKS, PDF, WHEEL
+from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
+from tools.site.downloads import NOTEBOOKS, PDF, WHEEL
 
 pytestmark = pytest.mark.published
 SITE = ROOT / "_build" / "html"

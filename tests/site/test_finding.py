@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tools.catalogue import ROOT, chapter_numbers, chapters, statements
-from tools.links import links
+from tools.book.catalogue import ROOT, chapter_numbers, chapters, statements
+from tools.book.links import links
 
 pytestmark = pytest.mark.site
 DISK = f"{(ROOT / '_build' / 'html').as_uri()}/"

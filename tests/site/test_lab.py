@@ -14,10 +14,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tools.catalogue import ROOT, cells_of, chapters, text, title
-from tools.links import Labels, complain
-from tools.sheets import sheet
-from tools.solutions import code_of
+from tools.book.catalogue import ROOT, cells_of, chapters, text, title
+from tools.book.links import Labels, complain
+from tools.book.solutions import code_of
+from tools.homework.sheets import sheet
 
 pytestmark = pytest.mark.site
 CONFIG = {

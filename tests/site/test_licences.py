@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 import pytest
 from bs4 import BeautifulSoup
 
-from tools.catalogue import ROOT
+from tools.book.catalogue import ROOT
 
 SITE = ROOT / "_build" / "html"
 STATIC = SITE / "_static"

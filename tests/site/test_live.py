@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tools.catalogue import ROOT, cells_of, chapter_numbers, text
-from tools.set_up import free_names, needed
+from tools.book.catalogue import ROOT, cells_of, chapter_numbers, text
+from tools.book.needed_code import free_names, needed
 
 pytestmark = pytest.mark.published
 UCB = "chapters/bandits/ucb"

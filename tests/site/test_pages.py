@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import regretbook as rb
-from tools.catalogue import ROOT, cells_of, pages, text
+from tools.book.catalogue import ROOT, cells_of, pages, text
 
 pytestmark = pytest.mark.site
 SITE = ROOT / "_build" / "html"

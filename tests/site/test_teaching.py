@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 from bs4 import BeautifulSoup
 
-from tools.catalogue import ROOT
-from tools.sheets import TEACHING, sheets
+from tools.book.catalogue import ROOT
+from tools.homework.sheets import TEACHING, sheets
 
 pytestmark = pytest.mark.site
 PAGE = ROOT / "_build" / "html" / f"{TEACHING}.html"

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from tools.catalogue import ROOT, cells_of, chapter_numbers, statements, text
-from tools.downloads import NOTEBOOKS, PDF
-from tools.solutions import page_of_solutions
+from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
+from tools.book.solutions import page_of_solutions
+from tools.site.downloads import NOTEBOOKS, PDF
 
 pytestmark = pytest.mark.published
 PAGES = ["chapters/bandits/regret_decomposition", "chapters/episodic/mdps"]

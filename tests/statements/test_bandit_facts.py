@@ -10,8 +10,8 @@ import regretbook as rb
 from regretbook import symbols
 from regretbook.bandits import statements as known
 from regretbook.bandits.stack import draw_stack, play_stack
-from regretbook.check.averages import Average
-from regretbook.check.evaluation import value_of
+from regretbook.check.language.averages import Average
+from regretbook.check.on_arrays import value_of
 
 STATEMENTS = statements_in(known)
 ABOUT_A_RUN = [name for name, fact in STATEMENTS.items() if not fact.statement.has(Average)]

@@ -10,9 +10,9 @@ from facts_on_arrays import cases_of, lookup, statements_in
 
 import regretbook as rb
 from regretbook import symbols
-from regretbook.check.averages import Average
 from regretbook.check.chance import omega
-from regretbook.check.evaluation import value_of
+from regretbook.check.language.averages import Average
+from regretbook.check.on_arrays import value_of
 from regretbook.episodic import notation, pac_statements
 from regretbook.episodic import statements as known
 from regretbook.episodic.audit import Tables, clipping, lemmas

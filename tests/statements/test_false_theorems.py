@@ -3,7 +3,7 @@
 import pytest
 
 from regretbook import check
-from tools.catalogue import ROOT, cells_of, text
+from tools.book.catalogue import ROOT, cells_of, text
 
 
 def run_until(page, words):

@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 from nbformat.v4 import new_code_cell, new_output
 
-from tools.catalogue import ROOT, chapters, statements, text
-from tools.derivations import FACTS, SLOT, STATEMENTS, THEORIES, Derivations, proofs
-from tools.results import results
+from tools.book.catalogue import ROOT, chapters, statements, text
+from tools.book.derivations import FACTS, SLOT, STATEMENTS, THEORIES, Derivations, proofs
+from tools.book.results import results
 
 BOOK = list(chapters(ROOT))
 DERIVATIONS = Derivations(ROOT)

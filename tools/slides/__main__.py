@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from ..catalogue import ROOT
+from ..book.catalogue import ROOT
 from .book import Book
 from .fragments import Unresolved
 from .pictures import drawn

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..catalogue import OPENING, Cell, Statement, chapters, statements, text
-from ..solutions import before_exercises
+from ..book.catalogue import OPENING, Cell, Statement, chapters, statements, text
+from ..book.solutions import before_exercises
 from .fragments import Unresolved
 
 RESTS_ON = re.compile(r"<!-- rests on: .*?<!-- end -->", re.DOTALL)

@@ -6,7 +6,7 @@ from base64 import b64decode
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..executed import executed
+from ..book.executed import executed
 from .fragments import Unresolved
 
 SLIDER = re.compile(r"<label>(.*?) <input.*?<output>(.*?)</output>")

@@ -9,8 +9,8 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
-from ..catalogue import title
-from ..solutions import code_of
+from ..book.catalogue import title
+from ..book.solutions import code_of
 from . import chains, prose
 from .book import Book, Passage
 from .fragments import Unresolved, find, holds, single, span

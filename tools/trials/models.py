@@ -12,7 +12,7 @@ import sympy
 from sympy import Basic, Symbol
 from sympy.core.function import AppliedUndef
 
-from regretbook.check.averages import Average
+from regretbook.check.language.averages import Average
 
 Point = Mapping[Symbol, Fraction]
 OPERATIONS: dict[Any, Callable[..., Any]] = {

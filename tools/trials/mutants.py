@@ -1,7 +1,7 @@
 """Run mutmut on a copy of the package: `python -m tools.trials.mutants [word in a module's name]`.
 
 Each mutant must fail a test, or be listed in equivalent.toml with the reason that it is harmless.
-Only modules that numba does not compile can be mutated in this way; code.py serves the others.
+What numba compiles cannot be mutated in this way; planted_faults.py serves those modules.
 """
 
 import json
@@ -16,7 +16,7 @@ from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 
-from ..catalogue import ROOT
+from ..book.catalogue import ROOT
 
 # Each module, and its test file. A mutant meets every test here that calls its function.
 MODULES = {

@@ -9,7 +9,7 @@ from unittest import mock
 import sympy
 
 from regretbook import check
-from regretbook.check import clock
+from regretbook.check.language import clock
 
 from .oracle import NAMED
 

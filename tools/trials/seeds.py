@@ -19,8 +19,8 @@ from PIL import Image
 
 from regretbook.show.sliders import STATIC
 
-from ..catalogue import ROOT, Cell, notebooks, text
-from ..solutions import page_cells
+from ..book.catalogue import ROOT, Cell, notebooks, text
+from ..book.solutions import page_cells
 
 SHIFTS = [10**7 * i for i in range(1, 6)]
 FIGURE_WIDTH = 400

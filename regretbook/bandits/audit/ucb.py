@@ -34,7 +34,7 @@ def _main_proof(
 ) -> list[Row]:
     """Evaluate the statements that the chapter derives. They count from 1, and arrays from 0."""
     from ... import symbols
-    from ...check.evaluation import sides
+    from ...check.on_arrays import sides
     from .. import statements as known
 
     (A, T), gaps = U.shape, bandit.gaps

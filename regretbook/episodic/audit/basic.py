@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...check.evaluation import value_of
+from ...check.on_arrays import value_of
 from ...core.report import Row, row
 from ...core.validation import FloatArray, IntArray
 from ...symbols import S, evaluate

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...check.chance import omega
-from ...check.evaluation import World, sides, value_of
-from ...check.facts import Fact
+from ...check.front.facts import Fact
+from ...check.on_arrays import World, sides, value_of
 from ...core.report import Row
 from ...symbols import A, H, K, L, S, iota, n
 from .. import bounds

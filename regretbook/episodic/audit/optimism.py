@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...check.evaluation import sides
+from ...check.on_arrays import sides
 from ...core.report import Row
 from .. import statements as known
 from .history import Event

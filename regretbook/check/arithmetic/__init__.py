@@ -1,0 +1,1 @@
+"""Signs, logarithms, intervals and Z3. Trusted."""

@@ -1,0 +1,1 @@
+"""Where a formula is defined; integrals, series and limits. Trusted."""

@@ -1,0 +1,1 @@
+"""Claims and facts as data, TeX and text."""

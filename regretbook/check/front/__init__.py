@@ -1,0 +1,1 @@
+"""The public calls. They are trusted to hand the kernel what the reader wrote."""

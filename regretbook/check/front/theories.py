@@ -1,0 +1,129 @@
+"""A theory: facts about its own symbols and tables, and the lemmas that follow from them."""
+
+import pkgutil
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, cast
+
+from sympy import Symbol
+
+from ..arithmetic.context import Context
+from ..display.typeset import Line
+from ..kernel.foundations import Foundations
+from ..kernel.rules import Assumption, Lemma
+from .claims import Claim, noted
+from .facts import Fact, parts_of_fact, relation_of, require_sound_foundations
+
+
+@dataclass(eq=False)
+class Theory:
+    """The statements about one `subject`, in order. It is the `theory` of the module `home`."""
+
+    subject: str
+    home: str
+    statements: dict[str, "Stated"] = field(default_factory=dict, repr=False)
+
+    @property
+    def facts(self) -> list["Stated"]:
+        return [statement for statement in self.statements.values() if statement.uses is None]
+
+    def fact(
+        self, name: str, statement: Any, for_all: Iterable[Symbol] = (), given: Iterable[Any] = ()
+    ) -> "Stated":
+        """State a definition or a cited result, which is taken on trust."""
+        return self._added(Stated(*parts_of_fact(name, statement, for_all, given), self, None))
+
+    def lemma(
+        self,
+        name: str,
+        statement: Any,
+        for_all: Iterable[Symbol] = (),
+        given: Iterable[Any] = (),
+        *,
+        uses: Iterable["Stated"],
+    ) -> "Stated":
+        """State what a chapter proves. Its proof there must cite just the statements in `uses`."""
+        parts = parts_of_fact(name, statement, for_all, given)
+        return self._added(Stated(*parts, self, tuple(uses)))
+
+    def _added(self, statement: "Stated") -> "Stated":
+        if self.statements.setdefault(statement.name, statement) is not statement:
+            raise ValueError(f"two different facts are both called '{statement.name}'")
+        return statement
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Stated(Fact):
+    """A fact of a theory or, if it `uses` other statements, a lemma."""
+
+    theory: Theory
+    uses: tuple["Stated", ...] | None
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _statement_of, (self.theory.home, self.name)
+
+    @cached_property
+    def _lemma(self) -> Lemma:
+        return self._assumed(source=self)
+
+    @property
+    def beneath(self) -> Foundations:
+        """Itself, and all that it leads to. Nothing is parsed for this, so it is quick."""
+        return Foundations([cast(Any, self)])
+
+    def _accept(self, grounds: frozenset[Assumption]) -> None:
+        """A reader's proof changes nothing in the book, and the book's order keeps out circles."""
+        every = list(self.theory.statements.values())
+        beneath = Foundations(grounds).stated
+        for later in every[every.index(self) :]:
+            if later in beneath and (later.uses is None) == (self.uses is None):
+                raise ValueError(
+                    f"'{later.name}' comes after '{self.name}', so it cannot be used to prove it"
+                )
+
+    def _as_its_proof(self, claim: Claim) -> Claim:
+        return replace(claim, _proves=self.name, _stated=self)
+
+    def using(self, *proofs: Claim) -> Claim:
+        """Return this lemma, with your `proofs` of some lemmas beneath it in place of the book's.
+
+        A definition that only those lemmas cite is left open, so your proofs may cite another.
+        """
+        beneath = self.beneath.stated - {self}
+        replaced = {}
+        for proof in proofs:
+            if not (isinstance(proof, Claim) and proof._proves):
+                raise TypeError(f"using takes what a lemma's proved(...) returns, got {proof!r}")
+            if proof._stated not in beneath:
+                raise ValueError(
+                    f"'{self.name}' does not rest on this '{proof._proves}': leave that proof out"
+                )
+            replaced[proof._stated] = proof._lemma.assumptions
+        lemma = replace(self._lemma, assumptions=frozenset(self._grounds(replaced)))
+        opened = [
+            x
+            for x in self.beneath.stated - replaced.keys()
+            if replaced.keys() & Foundations([x]).stated
+        ]
+        require_sound_foundations(lemma.assumptions, Context(lemma.hypotheses), opened)
+        goal = self.statement
+        lines = (Line(relation_of(goal), goal.rhs, ""),)
+        claim = Claim(goal.lhs, lines, self.given, None, self._as_written, lemma)
+        return noted(self._as_its_proof(claim))
+
+    def _grounds(self, replaced: Mapping[Any, frozenset[Assumption]]) -> Iterator[Assumption]:
+        if self in replaced:
+            yield from replaced[self]
+        elif replaced.keys() & self.beneath.stated:
+            for used in self.uses or ():
+                yield from used._grounds(replaced)
+        else:
+            yield from self._lemma.assumptions
+
+
+def _statement_of(home: str, name: str) -> Stated:
+    statement: Stated = pkgutil.resolve_name(f"{home}:theory").statements[name]
+    return statement

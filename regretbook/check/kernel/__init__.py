@@ -1,0 +1,1 @@
+"""Lemmas, and the only rules that make one. Trusted."""

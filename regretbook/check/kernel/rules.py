@@ -1,0 +1,166 @@
+"""The rules by which a claim or a fact may be used. Every use passes through this file.
+
+A rule yields an *instance*: a condition that is true in a given context, for given values of its
+general symbols, provided that its assumptions are true. Only `Lemma` substitutes into a statement.
+It substitutes for general symbols alone and proves each proviso, so its instance is true whatever
+values it is handed. `At` and `Throughout` only choose those values.
+
+One more rule needs no code here, and is in `tables.py`: sums and averages are linear.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sympy import And, Eq, Ge, Gt, Le, Lt, Symbol
+
+from ..arithmetic.algebra import substitute
+from ..arithmetic.context import Context
+from ..calculus.definedness import legal
+from ..display.typeset import shown
+from ..language.expressions import parse
+from ..language.terms import Mean, Node, Term, Variable, bound, declaration, fresh, like, shape
+
+Values = Mapping[Variable, Term]
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """A statement that a proof cites. It is about one value of each symbol that it holds `fixed`.
+
+    The rules take it on trust. `foundations` looks beneath it, by the other fields.
+    """
+
+    name: str
+    statement: tuple[Term, ...]
+    fixed: frozenset[Variable]
+    source: Any = field(default=None, compare=False)  # the theory's statement, if it is one
+    is_hypothesis: bool = field(default=False, compare=False)  # that of an induction
+    proved_from: frozenset["Assumption"] | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """For all `values` that meet the `hypotheses`, `fact` is defined and true."""
+
+    fact: Term
+    hypotheses: tuple[Term, ...]  # the provisos: each is defined once those before it hold
+    values: tuple[Symbol, ...]  # the general symbols
+    assumptions: frozenset[Assumption] = frozenset()
+
+    def instance(self, context: Context, values: Values) -> Term:
+        chosen = {v: values.get(v, v) for v in map(parse, self.values)}
+        for variable, value in chosen.items():
+            for condition in declaration(variable, value):
+                _require(condition, context)
+        for hypothesis in self.hypotheses:
+            _require(substitute(parse(hypothesis), chosen), context)
+        return substitute(parse(self.fact), chosen)
+
+
+def _require(proviso: Term, context: Context) -> None:
+    context.require(proviso, lambda: f"the lemma's hypothesis {shown(proviso)}")
+
+
+def fixed_by(assumptions: Iterable[Assumption]) -> set[Symbol]:
+    return {variable.declared for each in assumptions for variable in each.fixed}
+
+
+def generalised(
+    fact: Term, context: Context, symbols: Iterable[Symbol], assumptions: frozenset[Assumption]
+) -> Lemma:
+    """What is proved of a symbol holds for all its values, unless an assumption holds it fixed."""
+    general = tuple(symbol for symbol in symbols if symbol not in fixed_by(assumptions))
+    return Lemma(fact, context.hypotheses, general, assumptions)
+
+
+def assumed(name: str, lemma: Lemma, variables: Iterable[Variable], **origin: Any) -> Lemma:
+    """Take `lemma` on trust. Those of its `variables` that are not general are held fixed."""
+    fixed = frozenset(variables) - set(map(parse, lemma.values))
+    itself = Assumption(name, (lemma.fact, *lemma.hypotheses), fixed, **origin)
+    return Lemma(lemma.fact, lemma.hypotheses, lemma.values, frozenset([itself]))
+
+
+@dataclass(frozen=True)
+class At:
+    """`rule`, with formulas in place of some symbols, all at once."""
+
+    rule: "Rule"
+    formulas: Mapping[Symbol, Any]
+
+    def instance(self, context: Context, values: Values) -> Term:
+        new = {parse(s): legal(parse(f), context, values) for s, f in self.formulas.items()}
+        return self.rule.instance(context, {**values, **new})
+
+
+@dataclass(frozen=True)
+class Throughout:
+    """What holds at every point holds on average, and in a sum.
+
+    `whole` is the sum or the average of 0, over `symbol`. The point is a fresh variable, so the
+    context knows nothing of it but its range, and the provisos are proved at every point.
+    """
+
+    rule: "Rule"
+    symbol: Symbol
+    whole: Any
+
+    def instance(self, context: Context, values: Values) -> Term:
+        legal(whole := parse(self.whole), context, values)
+        head, (_, index, *rest) = shape(whole)
+        rest = [legal(part, context, values) for part in rest]
+        if head is Mean:
+            point = like(index)
+        else:
+            point = fresh(index, integer=True)
+            context = context.assuming(Node(Le, rest[0], point), Node(Le, point, rest[1]))
+
+        def accumulated(condition: Term) -> Term:
+            relation, parts = shape(condition)
+            if relation is And:
+                return Node(And, *map(accumulated, parts))
+            if relation not in _WEAK:
+                raise TypeError("only equations and inequalities can be summed or averaged")
+            sides = (substitute(bound(head, side, point, *rest), {}) for side in parts)
+            return Node(_WEAK[relation], *sides)
+
+        return accumulated(self.rule.instance(context, {**values, parse(self.symbol): point}))
+
+
+_WEAK = {Eq: Eq, Le: Le, Lt: Le, Ge: Ge, Gt: Ge}  # A sum may be empty.
+Rule = Lemma | At | Throughout
+
+
+def established(statement: Lemma, proof: Lemma) -> frozenset[Assumption]:
+    """Return what `statement` rests on, given its `proof`: which must be for all that it is for."""
+    return _generally(proof.assumptions, statement.values)
+
+
+def one_stage_later(goal: Lemma, stage: Symbol, variables: Iterable[Variable]) -> Lemma:
+    """Return a backward induction's hypothesis: `goal` at `stage` + 1, with the stage fixed."""
+    h = parse(stage)
+    provisos = (*declaration(h, h + 1), *(substitute(c, {h: h + 1}) for c in goal.hypotheses))
+    later = Lemma(substitute(goal.fact, {h: h + 1}), provisos, goal.values)
+    return assumed(f"induction hypothesis on {stage}", later, {h, *variables}, is_hypothesis=True)
+
+
+def discharged(hypothesis: Lemma, stage: Symbol, *proofs: Lemma) -> frozenset[Assumption]:
+    """Return what a backward induction rests on, given the `proofs` of its base and its step.
+
+    Each must hold for every stage and for all that the hypothesis holds for.
+    """
+    rest = frozenset().union(*(proof.assumptions for proof in proofs)) - hypothesis.assumptions
+    return _generally(rest, [stage, *hypothesis.values])
+
+
+def _generally(
+    assumptions: frozenset[Assumption], symbols: Iterable[Symbol]
+) -> frozenset[Assumption]:
+    for symbol in symbols:
+        for assumption in sorted(assumptions, key=lambda each: each.name):
+            if symbol in fixed_by([assumption]):
+                raise ValueError(
+                    f"the claim is for every {symbol}, but '{assumption.name}' is about "
+                    f"one {symbol}: it is not in that fact's for_all"
+                )
+    return assumptions

@@ -1,0 +1,1 @@
+"""Terms, tables, averages and named formulas; the errors, and the clock. Trusted."""

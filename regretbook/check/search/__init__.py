@@ -1,0 +1,1 @@
+"""Guesses that the trusted part then checks. A wrong one only costs time."""

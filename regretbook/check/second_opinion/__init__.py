@@ -1,0 +1,1 @@
+"""Evaluates a claim as it was written. It can only withdraw a verdict."""

@@ -1,0 +1,1 @@
+"""Read the notebooks: their boxes, links, solutions and derivations. Every other tool uses this."""

@@ -1,0 +1,96 @@
+"""What each chapter derives by machine, and from what, read off the notebooks' stored output.
+
+A box lists the statements that it makes under `states` in its metadata. nbval keeps the stored
+output true, so a result is called derived only while its notebook derives it.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from regretbook.bandits import statements as bandits
+from regretbook.episodic import pac_statements as pac
+from regretbook.episodic import statements as episodic
+
+from .box_formulas import displayed, in_line
+from .catalogue import Cell, Statement, chapters, statements
+from .links import Link
+
+THEORIES = bandits.theory, episodic.theory, pac.theory
+STATEMENTS = {name: x for theory in THEORIES for name, x in theory.statements.items()}
+FACTS = {fact.name for theory in THEORIES for fact in theory.facts}
+
+GRAPH = "# Read off the chapters by `make tidy`.\n# ruff: noqa: E501"
+PROVES = re.compile(r"\. Proves: (.+?)(?:\. (?:Cites|Rests on): (.+?))?(?:\. Rests on: .+)?$")
+SLOT = re.compile(r"(<!-- (statement|in line|rests on): (.+?) -->).*?(<!-- end -->)", re.DOTALL)
+
+
+def proofs(cells: list[Cell]) -> Iterator[tuple[str, list[str]]]:
+    """Yield each statement that the cells prove from the book's own, with those that it cites."""
+    for output in (output for cell in cells for output in cell.get("outputs", [])):
+        if found := PROVES.search("".join(output.get("data", {}).get("text/plain", ""))):
+            cited = found[2].split("; ") if found[2] else []
+            if STATEMENTS.keys() >= set(cited):
+                yield found[1], cited
+
+
+class Derivations:
+    def __init__(self, root: Path):
+        self.uses: dict[str, list[str]] = {}
+        self.homes: dict[str, tuple[str, Statement]] = {}
+        for page, number, cells in chapters(root):
+            self.uses.update(proofs(cells))
+            for box in statements(cells, number):
+                names = cells[box.cells.start]["metadata"].get("states", [])
+                self.homes.update(dict.fromkeys(names, (page, box)))
+
+    def trusted(self, names: Sequence[str]) -> list[Link]:
+        """Link to the boxes that state what `names` take on trust, in the book's order."""
+        leaves = {fact.name for name in names for fact in STATEMENTS[name].beneath.trusted}
+        boxes = dict.fromkeys(home for name, home in self.homes.items() if name in leaves)
+        return [Link("", box.title, f"{page}.ipynb", box.label or "") for page, box in boxes]
+
+    def as_code(self) -> str:
+        """Return the cell from which the appendix draws the derived lemmas and theorems."""
+        boxes = {name: self.homes[name][1] for name in self.uses}
+        last_first = dict.fromkeys(box.title for box in reversed(boxes.values()))
+        uses: dict[str, list[str]] = {title: [] for title in reversed(last_first)}
+        for name, box in boxes.items():
+            used = {boxes[x].title for x in self.uses[name] if x in boxes} - {box.title}
+            uses[box.title] = [title for title in uses if title in {*used, *uses[box.title]}]
+
+        # An arrow that a longer route implies would only crowd the figure.
+        def beneath(title: str) -> set[str]:
+            return {x for used in uses[title] for x in {used, *beneath(used)}}
+
+        direct = {
+            t: [x for x in xs if not any(x in beneath(y) for y in xs)] for t, xs in uses.items()
+        }
+        lines = (f"    {title!r}: {used!r}," for title, used in direct.items())
+        return "\n".join([GRAPH, "uses = {", *lines, "}  # fmt: skip"])
+
+    def foundations(self, names: Sequence[str], here: str, own_box: str) -> list[str]:
+        """Link to the boxes of the facts. A result must not seem to rest on itself."""
+        own, trusted = self.homes[names[0]][1].title, self.trusted(names)
+        links = [link.written(here) for link in trusted if link.words != own]
+        if len(links) < len(trusted):
+            links.append(f"the definitions and the union bound stated {own_box}")
+        return links
+
+    def filled(self, markdown: str, here: str) -> str:
+        """Write each `<!-- statement: name; name -->`, `<!-- in line: … -->` and `rests on`."""
+
+        def content(slot: re.Match[str]) -> str:
+            names = slot[3].split("; ")
+            if slot[2] != "rests on" and markdown[: slot.start()][-1:] == "\n":
+                raise ValueError(f"{here}: {slot[1]} opens a line, which Markdown takes for HTML")
+            if slot[2] == "in line":
+                return f"{slot[1]}{in_line(STATEMENTS[slot[3]])}{slot[4]}"
+            if slot[2] == "statement":
+                return f"{slot[1]}{displayed([STATEMENTS[name] for name in names])}\n\n{slot[4]}"
+            links = self.foundations(names, here, "here")
+            extent = ", down to here" * bool(markdown[slot.end() :].strip())
+            rests = f" *Rests on:* {', '.join(links)}." * bool(links)
+            return f"{slot[1]}\n\n*Derived by machine{extent}.*{rests}\n\n{slot[4]}"
+
+        return SLOT.sub(content, markdown)

@@ -1,0 +1,1 @@
+"""Problem sheets, and a course in which nbgrader marks them."""

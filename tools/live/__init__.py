@@ -1,0 +1,1 @@
+"""The Python that runs cells in the page, and its build."""

@@ -1,0 +1,197 @@
+"""Run a cell in the reader's browser, after just those earlier statements that it needs.
+
+This module and `book.needed_code` are shipped to the page, where there is no IPython and no `show`.
+"""
+
+import ast
+import builtins
+import io
+import json
+import linecache
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from copy import copy
+from functools import cache
+from typing import Any
+
+from ..book.needed_code import Step, chosen, free_names, steps
+
+MOST_OUTPUT = 30_000  # characters; an endless loop that prints must not flood the page
+LEAST_COST = 100  # what a separate output counts for, however short
+
+Send = Callable[[str, str], object]
+
+
+class Output(io.TextIOBase):
+    """Sends the page "text", "markdown", "error" and "status". It stands in for stdout too."""
+
+    def __init__(self, send: Send):
+        self.send, self.room = send, MOST_OUTPUT
+
+    def write(self, text: str) -> int:
+        if self.room > 0:
+            self.send("text", text[: self.room])
+            self._spend(len(text))
+        return len(text)
+
+    def display(self, *things: Any, raw: bool = False) -> None:
+        for thing in things:
+            if (markdown := thing["text/markdown"] if raw else _markdown(thing)) is None:
+                self.write(f"{thing!r}\n")
+            elif self.room > 0:
+                self.send("markdown", markdown)
+                self._spend(max(len(markdown), LEAST_COST))
+
+    def _spend(self, characters: int) -> None:
+        self.room -= characters
+        if self.room <= 0:
+            self.send("text", "\n[The rest of the output is not shown.]\n")
+
+    @contextmanager
+    def taking_everything(self) -> Iterator[None]:
+        before = vars(builtins).pop("display", None)
+        vars(builtins)["display"] = self.display  # as IPython does
+        try:
+            with redirect_stdout(self), redirect_stderr(self):
+                yield
+        finally:
+            del vars(builtins)["display"]
+            vars(builtins).update({"display": before} if before else {})
+
+
+def _markdown(thing: Any) -> str | None:
+    methods = (getattr(thing, name, None) for name in ("_repr_markdown_", "_repr_latex_"))
+    method = next(filter(None, methods), None)
+    return None if method is None or isinstance(thing, type) else method()
+
+
+class Runner:
+    """`earlier` is the code of the cells above, and `source` that of the cell to run."""
+
+    def __init__(self, send: Send):
+        self.send = send
+        self.names: dict[str, Any] = {}
+        # What each step bound, under all the code up to it. So an edit outdates what follows it.
+        self.results: dict[tuple[str, ...], dict[str, Any]] = {}
+
+    def prepare(self, earlier: list[str], source: str) -> bool:
+        """Do what the cell needs, while the reader is still editing it."""
+        try:
+            self._set_up(earlier, source)
+        except Exception:
+            return False  # She is told when she runs it.
+        return True
+
+    def run(self, earlier: list[str], source: str) -> bool:
+        output = Output(self.send)
+        with output.taking_everything():
+            try:
+                history = self._set_up(earlier, source)
+                self.send("relies", json.dumps(relied_on(earlier, source)))
+                self.send("status", "Running")
+                own = _steps_of(source)
+                for i, step in enumerate(own):
+                    history += (step.source,)
+                    last = self._do(step, history, _file_of(source, "this cell"))
+                    if i == len(own) - 1 and last is not None:
+                        output.display(last)
+            except BaseException as error:
+                self.send("error", _explained(error)[-MOST_OUTPUT:])
+                return False
+        return True
+
+    def _set_up(self, earlier: list[str], source: str) -> tuple[str, ...]:
+        """Give the names that `source` reads their values, and return the steps above it."""
+        above = [(step, cell) for cell in earlier for step in _steps_of(cell)]
+        _steps_of(source)  # A SyntaxError in her cell is reported before anything runs.
+        history = tuple(step.source for step, _ in above)
+        places = chosen([step for step, _ in above], free_names([source]))
+        self.names.clear()  # Functions hold this very dictionary as their globals.
+        self.names["__name__"] = "__main__"
+        with Output(lambda kind, text: None).taking_everything():
+            for count, i in enumerate(places, start=1):
+                step, cell = above[i]
+                if (known := self.results.get(history[: i + 1])) is None:
+                    self.send("status", f"Running the code above: {count} of {len(places)}")
+                    self._do(step, history[: i + 1], _file_of(cell, "a cell above"))
+                else:
+                    self.names |= known
+        return history
+
+    def _do(self, step: Step, history: tuple[str, ...], file: str) -> Any:
+        if isinstance(step.node, ast.Expr):
+            code = compile(ast.Expression(step.node.value), file, "eval")
+        else:
+            code = compile(ast.Module([step.node], []), file, "exec")
+        value = eval(code, self.names)
+        self.results[history] = {name: self.names[name] for name in step.binds & self.names.keys()}
+        return value
+
+
+def relied_on(earlier: list[str], source: str) -> list[int]:
+    """Return the places of the cells that make what `source` uses, or prove a lemma that it cites.
+
+    An import makes nothing: any cell could have had it.
+    """
+    above = [(step, i) for i, cell in enumerate(earlier) for step in _with_lemmas(cell)]
+    wanted = free_names([source]) | _dotted_names(ast.parse(source))
+    used = (above[place] for place in chosen([step for step, _ in above], wanted))
+    return sorted({i for step, i in used if not isinstance(step.node, ast.Import | ast.ImportFrom)})
+
+
+@cache
+def _with_lemmas(cell: str) -> list[Step]:
+    """Count `known.margin` as a name, which `known.margin.proved(...)` alters."""
+    found = []
+    for step in _steps_of(cell):
+        cited = _dotted_names(step.node)
+        proved = {name.removesuffix(".proved") for name in cited if name.endswith(".proved")}
+        if proved & step.binds:  # A loop over lemmas, which may be any that it names.
+            proved = cited
+        found.append(step._replace(reads=step.reads | cited, alters=step.alters | proved))
+    return found
+
+
+def _dotted_names(code: ast.AST) -> set[str]:
+    return {ast.unparse(node) for node in ast.walk(code) if isinstance(node, ast.Attribute)}
+
+
+@cache
+def _steps_of(cell: str) -> list[Step]:
+    """Each imported name is a step of its own, so that `check` can be had without `show`."""
+    compile(cell, _file_of(cell, "this cell"), "exec")  # Any SyntaxError names the right line.
+    found = []
+    for step in steps([cell]):
+        if isinstance(step.node, ast.Import | ast.ImportFrom):
+            for alias in step.node.names:
+                node = copy(step.node)
+                node.names = [alias]
+                name = alias.asname or alias.name.partition(".")[0]
+                found.append(step._replace(source=ast.unparse(node), node=node, binds={name}))
+        else:
+            found.append(step)
+    return found
+
+
+@cache
+def _file_of(cell: str, place: str) -> str:
+    """Return a file name under which tracebacks and markers find the cell's lines."""
+    name = f"{place}#{len(linecache.cache)}"
+    linecache.cache[name] = len(cell), None, cell.splitlines(keepends=True), name
+    return name
+
+
+def _explained(error: BaseException) -> str:
+    """Return the error with the reader's own lines, and none of the packages'."""
+    if hasattr(error, "_render_traceback_"):
+        return "\n".join(error._render_traceback_())
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [(at.filename, at.lineno, at.line) for at in frames if "#" in at.filename][-3:]
+    words = str(error)
+    if isinstance(error, SyntaxError) and "#" in (file := error.filename or ""):
+        places, words = [(file, error.lineno, (error.text or "").strip())], error.msg
+    elif isinstance(error, ModuleNotFoundError):
+        words += ". This page has numpy, sympy and Z3; for the rest, run the notebook in JupyterLab"
+    lines = [f"Line {n} of {file.partition('#')[0]}: {line}" for file, n, line in places]
+    return "\n".join([*lines, f"{type(error).__name__}: {words}"])

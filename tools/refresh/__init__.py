@@ -1,0 +1,1 @@
+"""Run the notebooks, and rewrite what is made from them."""

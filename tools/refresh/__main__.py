@@ -1,0 +1,113 @@
+"""Run notebooks and store their outputs: `python -m tools.refresh [--no-run] [notebook ...]`.
+
+Only text is stored, and nothing that varies between runs, so refreshing twice changes nothing.
+It also rewrites what is made from the chapters: links, lists, set-up cells and the references.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from ..book import colab
+from ..book.catalogue import ROOT, cells_of, chapters, notebooks, pages, title
+from ..book.derivations import GRAPH, Derivations
+from ..book.links import REFERENCES, Labels, Link, complain
+from ..book.results import filled, list_of_pitfalls, list_of_results
+from ..book.solutions import COPIED, page_of_solutions, set_up
+from ..book.tidy import tidy, with_notice
+from ..homework.sheets import sheet_name
+from .references import references
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    place = {"metadata": {"path": str(path.parent)}}
+    NotebookClient(
+        notebook, kernel_name="python3", resources=place, coalesce_streams=True
+    ).execute()
+    tidy(notebook)
+    nbformat.write(notebook, path)
+
+
+def solutions(root: Path = ROOT) -> dict[Path, Path]:
+    """Return the notebook of solutions for each notebook that has one."""
+    pairs = {root / f"{p}.ipynb": root / f"{page_of_solutions(p)}.ipynb" for p in pages(root)}
+    return {chapter: path for chapter, path in pairs.items() if path.exists()}
+
+
+def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
+    """Yield each file with what it should hold, outputs apart."""
+    derivations = Derivations(root)
+    labels, owners = Labels(root, complain), {path: c for c, path in solutions(root).items()}
+    for path in [*notebooks(root), *owners]:
+        page, notebook = path.relative_to(root).with_suffix("").as_posix(), nbformat.read(path, 4)
+        if path not in owners:
+            notebook.cells = with_notice(notebook.cells, root)
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                cell.source = _markdown(cell.source, page, root, labels, derivations)
+            elif cell.source.startswith(GRAPH):
+                cell.source = derivations.as_code()
+            elif cell.source.startswith(COPIED):
+                cell.source = set_up(cells_of(owners[path]), notebook.cells)
+        yield path, _written(notebook)
+    for page in pages(root):
+        if (path := root / f"{page}.md").exists():
+            yield path, _markdown(path.read_text(encoding="utf-8"), page, root, labels, derivations)
+    yield root / f"{REFERENCES}.ipynb", _written(references(root))
+    yield from colab.edition(root)
+
+
+def _markdown(source: str, page: str, root: Path, labels: Labels, derivations: Derivations) -> str:
+    source = derivations.filled(source, page)
+    source = filled(source, "chapters", lambda: _list_of_chapters(root, page))
+    source = filled(source, "sheets", lambda: _list_of_sheets(root))
+    source = filled(source, "results", lambda: list_of_results(root, page))
+    source = filled(source, "pitfalls", lambda: list_of_pitfalls(root, page))
+    return labels.named(source, page)
+
+
+def _list_of_chapters(root: Path, here: str) -> str:
+    links = ((n, Link("", title(cells), f"{page}.ipynb", "")) for page, n, cells in chapters(root))
+    return "\n".join(f"{number}. {link.written(here)}" for number, link in links)
+
+
+def _list_of_sheets(root: Path) -> str:
+    return "\n".join(
+        f"{number}. {{published}}`{title(cells)} <sheets/{sheet_name(page, number)}.ipynb>`"
+        for page, number, cells in chapters(root)
+    )
+
+
+def _written(notebook: NotebookNode) -> str:
+    tidy(notebook)
+    return f"{nbformat.writes(notebook)}\n"
+
+
+def rewrite() -> None:
+    for path, content in committed_forms():
+        if not path.exists() or path.read_text(encoding="utf-8") != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(content, encoding="utf-8", newline="\n")
+            print("rewrote", path.relative_to(ROOT))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebook", nargs="*", type=Path, help="a chapter brings its solutions")
+    parser.add_argument("--no-run", action="store_true")
+    options, solved = parser.parse_args(), solutions()
+    rewrite()
+    for chosen in [] if options.no_run else options.notebook or notebooks():
+        for path in filter(None, [chosen, solved.get(chosen.resolve())]):
+            refresh(path)
+            print("refreshed", path)
+    rewrite()  # What rests on what is read off the outputs.
+
+
+if __name__ == "__main__":
+    main()

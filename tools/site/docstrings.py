@@ -1,0 +1,44 @@
+"""Make autodoc's entries easy to read: only our own types in signatures, and bounds typeset."""
+
+import inspect
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.util.inspect import stringify_signature
+from sphinx.util.typing import stringify_annotation
+from sympy import Expr
+
+from regretbook.check.display.typeset import tex
+
+
+def _is_ours(annotation: Any) -> bool:
+    """These have an entry to link to. numpy's types would fill several lines."""
+    return "regretbook." in repr(annotation) and "regretbook.check." not in repr(annotation)
+
+
+def signature(
+    app: Sphinx, what: str, name: str, thing: Any, options: Any, shown: str | None, returned: Any
+) -> tuple[str, str] | None:
+    if not shown or what == "exception" or (what, shown) == ("class", "()"):
+        return None
+    whole = inspect.signature(thing)
+    parameters = [
+        p if _is_ours(p.annotation) else p.replace(annotation=p.empty)
+        for p in whole.parameters.values()
+        if p.name != "self"
+    ]
+    result = whole.return_annotation
+    return (
+        stringify_signature(inspect.Signature(parameters), unqualified_typehints=True),
+        stringify_annotation(result, "smart") if _is_ours(result) else "",
+    )
+
+
+def typeset(app: Sphinx, what: str, name: str, thing: Any, options: Any, lines: list[str]) -> None:
+    if isinstance(thing, Expr):
+        lines += ["", f".. math:: {tex(thing)}", ""]
+
+
+def register(app: Sphinx) -> None:
+    app.connect("autodoc-process-signature", signature)
+    app.connect("autodoc-process-docstring", typeset)

@@ -1,0 +1,46 @@
+"""Turn the plain Markdown that JupyterLab shows into the MyST that the site is built from."""
+
+import copy
+import re
+
+from ..book.catalogue import OPENING, Cell, Statement, statements, text, title_cell
+from ..book.links import REFERENCES, Labels, Link
+from ..book.tidy import unfolded
+
+
+def markdown(source: str, page: str, labels: Labels) -> str:
+    """Make links to the references into citations, and number links to statements."""
+
+    def form(words: str, link: Link) -> str:
+        if link.page == REFERENCES and link.label:
+            return f"{{cite:t}}`{link.label}`"
+        if link.label:
+            return f"[{words}](#{link.label})"
+        return link._replace(article="", words=words).written(page)
+
+    return labels.numbered(source, page, form)
+
+
+def notebook(cells: list[Cell], page: str, labels: Labels) -> list[Cell]:
+    """Return `cells` with the chapter's number in its title and markers around each box."""
+    cells, number = copy.deepcopy(cells), labels.numbers.get(page)
+    for cell in cells:
+        if cell["cell_type"] == "markdown":
+            cell["source"] = markdown(unfolded(text(cell)), page, labels)
+    if number:
+        heading = title_cell(cells)
+        heading["source"] = re.sub(r"\A# ", f"# {number}. ", text(heading))
+    for statement in reversed(list(statements(cells, number))):
+        first = cells[statement.cells.start]
+        body = OPENING.sub("", text(first), count=1)
+        if statement.kind == "Figure":
+            body = f"**{statement.reference}.** {body}"
+        first["source"] = f"{_opening(statement)}\n\n{body}"
+        end = {"cell_type": "markdown", "metadata": {}, "source": "```{end-statement}\n```"}
+        cells.insert(statement.cells.stop, end | {"id": f"end-{statement.cells.start}"})
+    return cells
+
+
+def _opening(statement: Statement) -> str:
+    label = f":label: {statement.label}\n" if statement.label else ""
+    return f"```{{begin-statement}} {statement.title}\n:kind: {statement.kind}\n{label}```"
