@@ -1,14 +1,18 @@
 """Compiled loops are kept on disk, and never outlive the source that they came from."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
+import grimp
 import pytest
 
 import regretbook as rb
+from regretbook.compiled.edition import compiled_sources
 
 PROGRAM = """
 import regretbook as rb
@@ -34,15 +38,35 @@ def run(program, folder, **environment):
 
 def test_a_loop_is_reused_until_something_that_it_took_in_changes(package, tmp_path):
     assert run(PROGRAM, tmp_path) == ["True", "False"]
-    for unrelated in ("show/style.py", "check/front/claims.py"):
-        with (package / unrelated).open("a") as file:
-            file.write("# edited\n")
+    for part in "show", "check", "exercises", "bounds", "audit", "statements|theory":
+        edited = [p for p in package.rglob("*.py") if re.search(part, str(p.relative_to(package)))]
+        assert edited
+        for path in edited:
+            path.write_text(path.read_text("utf-8") + "# edited\n", "utf-8")
     assert run(PROGRAM, tmp_path) == ["True", "True"]
     upgraded = "import numba, numpy; numpy.__version__ += '.post1'\n"
     assert run(upgraded + PROGRAM, tmp_path) == ["True", "False"]
     agent = package / "discounted" / "q_learning.py"
     agent.write_text(agent.read_text().replace("int(rng.random() * A)", "0"))
     assert run(PROGRAM, tmp_path) == ["False", "False"]
+
+
+def test_a_constant_from_a_module_that_compiles_nothing_is_never_stale(package, tmp_path):
+    agent = package / "discounted" / "q_learning.py"
+    source = agent.read_text().replace("int(rng.random() * A)", "int(rng.random() * CHOICES)")
+    agent.write_text(f"{source}\nfrom .nearby import CHOICES\n")
+    (package / "discounted" / "nearby.py").write_text("from ..far import (\n    CHOICES,\n)")
+    for choices, tries_both in ("2", "True"), ("1", "False"):
+        (package / "far.py").write_text(f"CHOICES = {choices}")
+        assert run(PROGRAM, tmp_path) == [tries_both, "False"]
+
+
+def test_the_edition_covers_every_import_that_the_linter_can_find():
+    graph = grimp.build_graph("regretbook", cache_dir=None)
+    compiling = graph.find_modules_that_directly_import("regretbook.compiled.decorators")
+    needed = compiling.union(*map(graph.find_upstream_modules, compiling))
+    assert len(needed) > len(compiling) > 10
+    assert {Path(import_module(name).__file__) for name in needed} <= compiled_sources().keys()
 
 
 OUTSIDE = """

@@ -20,7 +20,8 @@ from tools.book.catalogue import ROOT
 from tools.homework.course import UNANSWERED, write_course
 from tools.homework.sheets import TEACHING, run_and_write, sheets
 
-pytestmark = pytest.mark.marking
+# One worker takes them all, since several read one marked class.
+pytestmark = [pytest.mark.marking, pytest.mark.slow, pytest.mark.xdist_group("marking")]
 PAGE = (ROOT / f"{TEACHING}.md").read_text("utf-8")
 SET, AUTOGRADE, FEEDBACK, EXPORT = re.findall(r"^nbgrader .*", PAGE, re.MULTILINE)
 SHEET = "lecture1/lecture1.ipynb"

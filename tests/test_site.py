@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.book import colab
 from tools.book.catalogue import ROOT
+from tools.book.executed import edition
 from tools.book.tidy import tidy
 from tools.refresh.__main__ import refresh
 
@@ -196,6 +197,21 @@ def test_a_result_is_reused_only_while_it_is_valid(tmp_path):
     assert after(rebuild(tmp_path, cells)) == (3, "540")
     cells[-1].source += " + 1"
     assert after(rebuild(tmp_path, cells)) == (4, "541")
+
+
+def test_the_edition_follows_the_lock_and_what_is_installed_for_the_book(tmp_path, monkeypatch):
+    def after_installing(name, version):
+        (folder := tmp_path / version / f"{name}-{version}.dist-info").mkdir(parents=True)
+        (folder / "METADATA").write_text(f"Name: {name}\nVersion: {version}")
+        monkeypatch.syspath_prepend(folder.parent)
+        return edition(tmp_path)
+
+    (tmp_path / "requirements.txt").write_text("# Pins\n-e .\nsome-plots[all]==1")
+    first = after_installing("some_plots", "1")
+    assert after_installing("a_driver", "2") == first
+    assert (second := after_installing("some_plots", "3")) != first
+    (tmp_path / "constraints.txt").write_text("fonts==4")
+    assert edition(tmp_path) not in (first, second)
 
 
 def test_refreshing_twice_gives_the_same_bytes(book):

@@ -8,7 +8,7 @@ import pytest
 from tools.book.catalogue import ROOT, cells_of, text
 from tools.site.downloads import wheel
 
-pytestmark = pytest.mark.wheel
+pytestmark = [pytest.mark.wheel, pytest.mark.slow]
 AWAY_FROM_THE_BOOK = """
 import importlib.util, regretbook
 assert "site-packages" in regretbook.__file__

@@ -7,11 +7,10 @@ Python calls compiled code only through a main loop, and only on a helper thread
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
-import numpy as np
+from .edition import edition
 
 try:
     import numba
@@ -27,12 +26,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": True}
 _UNCOUNTED: Any = _OPTIONS | {"_nrt": False}
 
-# numba notices a change only to its own version, or to the one file that holds a function.
-_PACKAGE = Path(__file__).parent.parent
-_EDITION = sha256(np.__version__.encode())
-for _path in sorted(_PACKAGE.rglob("*.py")):
-    if _path.relative_to(_PACKAGE).parts[0] not in ("check", "exercises", "show"):
-        _EDITION.update(_path.read_bytes())
+# Read now: by the time of a loop's first use, the files may differ from what was imported.
+_EDITION = edition() if IS_ENABLED else ""
 
 
 def jit(function: Function) -> Function:
@@ -50,7 +45,7 @@ def jit_loop(function: Function) -> Function:
 
 
 def cached_jit_loop(loop: Function, *parts: Any) -> Function:
-    """Like `jit_loop`, and keep the result on disk until numpy or the simulator's source changes.
+    """Like `jit_loop`, and keep the result on disk until the `edition` changes.
 
     `parts` are the functions and the constants that the loop was built around. If one of them is
     from outside the package, we could not tell when it changed, so nothing is kept.
@@ -78,8 +73,8 @@ def jit_separately(function: Function) -> Function:
 
 def _on_disk(function: Any, parts: tuple[Any, ...], options: dict[str, Any]) -> Any:
     """Each variant gets files of its own, so that two processes cannot overwrite each other's."""
-    key = _EDITION.copy()
-    key.update(repr([f"{x.__module__}.{x.__name__}" if callable(x) else x for x in parts]).encode())
+    names = [f"{x.__module__}.{x.__name__}" if callable(x) else x for x in parts]
+    key = sha256(repr([_EDITION, names]).encode())
     copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     copy.__qualname__ = f"{function.__name__}_{key.hexdigest()[:16]}"
     with suppress(RuntimeError):  # No folder is writable.

@@ -54,3 +54,5 @@ def setup() -> None:
 
         plt.switch_backend(plt.get_backend())  # The first switch resets the formats.
         set_matplotlib_formats("retina")
+        if "inline" in plt.get_backend():
+            plt.uninstall_repl_displayhook()  # It would draw each figure once more, for no screen.

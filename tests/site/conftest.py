@@ -37,9 +37,19 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        # The first is the same engine with no window around it, which makes a tab cheaper.
+        names = "chromium-headless-shell", "chromium", "chromium-browser"
+        path = next(filter(None, map(shutil.which, names)), None)
         assert path, "install Chromium"
         yield playwright.chromium.launch(executable_path=path, args=["--no-sandbox"])
+
+
+# With no graphics card, a moving bar takes a quarter of the time that Python needs to start.
+STILL_PROGRESS = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("progress { appearance: none }");
+  document.adoptedStyleSheets.push(sheet);
+}"""
 
 
 @pytest.fixture
@@ -47,6 +57,7 @@ def tab(browser):
     """A tab that notes script errors and failed requests, and stops any outside request."""
     page = browser.new_page(viewport={"width": 1300, "height": 900})
     page.set_default_timeout(120_000)
+    page.add_init_script(STILL_PROGRESS)
     page.faults = faults = []
 
     def stop(route):

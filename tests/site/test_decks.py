@@ -12,7 +12,7 @@ from tools.book.catalogue import ROOT, chapters, statements
 from tools.slides.__main__ import THEME
 from tools.slides.typesetting import Unfit, typeset
 
-pytestmark = pytest.mark.published
+pytestmark = pytest.mark.full_site
 
 DECKS = ROOT / "_build" / "slides"
 LECTURES = range(1, 7)

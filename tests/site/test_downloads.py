@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
 from tools.site.downloads import NOTEBOOKS, PDF, WHEEL
 
-pytestmark = pytest.mark.published
+pytestmark = pytest.mark.full_site
 SITE = ROOT / "_build" / "html"
 DOWNLOADS = SITE / "downloads"
 

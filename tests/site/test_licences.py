@@ -59,7 +59,7 @@ def test_every_file_is_ours_or_has_its_notices(noticed):
     assert {"mathjax", "@popperjs/core"} <= owed <= noticed
 
 
-@pytest.mark.published
+@pytest.mark.full_site
 def test_every_script_and_library_that_runs_a_cell_has_its_notice(noticed):
     lock = json.loads((ROOT / "web/package-lock.json").read_text(encoding="utf-8"))["packages"]
     owed = {x.rpartition("node_modules/")[2] for x in lock if x and not lock[x].get("dev")}

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, text
 from tools.book.needed_code import free_names, needed
 
-pytestmark = pytest.mark.published
+pytestmark = pytest.mark.full_site
 UCB = "chapters/bandits/ucb"
 MARKER = re.compile(r"exercises\.\w+\.\w+\(")
 UCB_INDEX = """\
@@ -71,6 +71,7 @@ def solution(tab, marker):
     return "\n".join([*needed(cells[:last], free_names([cells[last]])), cells[last]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", chapter_numbers())
 def test_every_cell_says_what_the_book_says_and_every_solution_is_right(tab, address, name):
     visit(tab, address, name)

@@ -16,7 +16,7 @@ from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, te
 from tools.book.solutions import page_of_solutions
 from tools.site.downloads import NOTEBOOKS, PDF
 
-pytestmark = pytest.mark.published
+pytestmark = [pytest.mark.full_site, pytest.mark.slow]
 PAGES = ["chapters/bandits/regret_decomposition", "chapters/episodic/mdps"]
 CHOSEN = [Path(page).name for page in PAGES]
 

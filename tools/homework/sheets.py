@@ -5,15 +5,19 @@ the code that they need, and no solutions. It is also an assignment for nbgrader
 """
 
 import re
+import shutil
+from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 
+import joblib
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from ..book.catalogue import ROOT, Cell, Statement, cells_of, statements, text, title
+from ..book.executed import edition
 from ..book.links import Labels, complain, links
 from ..book.needed_code import bound_names, free_names, joined, needed
 from ..book.solutions import before_exercises, code_of
@@ -145,8 +149,13 @@ def main() -> None:
     made, folder = sheets(), ROOT / "_build" / "sheets"
     folder.mkdir(parents=True, exist_ok=True)
     write_course(ROOT / "_build" / "course", made)
-    for name, notebook in made.items():
-        run_and_write(notebook, folder / f"{name}.ipynb")
+    # A sheet is run again only when it has changed, or the edition has.
+    (cache := ROOT / "_build" / ".jupyter_cache" / edition(ROOT)).mkdir(parents=True, exist_ok=True)
+    kept = {name: cache / sha256(nbformat.writes(made[name]).encode()).hexdigest() for name in made}
+    waiting = [name for name, path in kept.items() if not path.exists()]
+    joblib.Parallel(-1)(joblib.delayed(run_and_write)(made[name], kept[name]) for name in waiting)
+    for name, path in kept.items():
+        shutil.copy(path, folder / f"{name}.ipynb")
         print(f"wrote _build/sheets/{name}.ipynb")
 
 

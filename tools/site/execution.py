@@ -6,9 +6,6 @@ of the package and of the pins gets a cache of its own.
 
 import os
 import shutil
-import sys
-from hashlib import sha256
-from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
@@ -21,26 +18,17 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-import regretbook
 from regretbook.show.sliders import STATIC
 
 from ..book.catalogue import notebooks
-from ..book.executed import to_execute
+from ..book.executed import PACKAGE, edition, to_execute
 
-PACKAGE = Path(regretbook.__file__).parent
 # Names the pages to execute, separated by spaces; the others show their stored text.
 ONLY = "ONLY"
+# At Python's own rate, looking for garbage takes a fourteenth of a chapter's time.
+COLLECT_SELDOM = "--IPKernelApp.exec_lines=__import__('gc').set_threshold(50_000)"
 
 logger = logging.getLogger(__name__)
-
-
-def edition(root: Path) -> str:
-    """Name everything but its own code that a notebook's results depend on."""
-    installed = sorted({(d.name, d.version) for d in distributions()})
-    digest = sha256(repr((sys.version, installed)).encode())
-    for path in [*sorted(PACKAGE.rglob("*.py")), *root.glob("requirements.txt")]:
-        digest.update(sha256(path.name.encode() + path.read_bytes()).digest())
-    return digest.hexdigest()[:16]
 
 
 def configure(app: Sphinx, config: Any) -> None:
@@ -87,7 +75,8 @@ def execute(app: Sphinx) -> None:
 
 
 def _run(path: Path, notebook: NotebookNode, timeout: int) -> tuple[Path, NotebookNode, float, str]:
-    result = single_nb_execution(notebook, str(path.parent), timeout, allow_errors=False)
+    options: dict[str, Any] = {"allow_errors": False, "extra_arguments": [COLLECT_SELDOM]}
+    result = single_nb_execution(notebook, str(path.parent), timeout, **options)
     return path, result.nb, result.time, result.exc_string or ""
 
 

@@ -22,7 +22,7 @@ def clip(x: FloatArray, threshold: FloatArray) -> FloatArray:
 
 def floored_gaps(t: Tables) -> FloatArray:
     """max{Δ, Δ_min}; infinite if no reachable action has a gap, so that everything is clipped."""
-    return np.maximum(t.best.gaps, bounds.smallest_gap(t.mdp))
+    return np.maximum(t.best.gaps, t.smallest_gap)
 
 
 def clipped_widths(t: Tables) -> FloatArray:
@@ -40,7 +40,7 @@ def steps(t: Tables) -> Iterator[Row]:
     yield lemma(t, "clipping: lemma, width kept", known.clipping, EVENTS, only=kept)
     yield lemma(t, "clipping: lemma, width clipped", known.clipping, EVENTS, only=~kept)
     U = t.unrolled(clipped_widths(t), evaluate(bounds.growth, H=t.H))
-    has_a_gap = bounds.smallest_gap(t.mdp) < np.inf
+    has_a_gap = t.smallest_gap < np.inf
     yield lemma(t, "clipping: unrolled", known.unrolled, EVENTS, only=has_a_gap, U=U)
     yield lemma(t, "clipping: at a mistake", known.at_a_mistake, EVENTS, U=U)
     yield t.row("clipping: certificate", t.regret, certificate(t), EVENTS)

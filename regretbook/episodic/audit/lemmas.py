@@ -11,10 +11,8 @@ from ...check.front.facts import Fact
 from ...check.on_arrays import World, sides, value_of
 from ...core.report import Row
 from ...symbols import A, H, K, L, S, iota, n
-from .. import bounds
 from .. import statements as known
 from ..notation import Delta_min, a, h, j, k, s, y
-from ..planning import reachable
 from .history import Sample
 from .tables import Tables
 
@@ -46,11 +44,11 @@ def world_of(t: Tables) -> World:
     return {
         **sizes(t),
         **{name: of_plans(table) for name, table in plans.items()},
-        Delta_min: bounds.smallest_gap(t.mdp),
+        Delta_min: t.smallest_gap,
         "r": _entries(t.mdp.rewards),
         "Q_star": _entries(t.best.Q),
         "V_star": _entries(t.best.V),
-        "reachable": _entries(reachable(t.mdp)),
+        "reachable": _entries(t.reachable),
         "pi": of_plans(t.policy.argmax(axis=-1) + 1),
         "P": lambda *pair: (following(*pair), _entries(kernel)(*pair)),
         "P_hat": lambda *place: (following(*place[:3]), of_plans(t.P_hat)(*place)),

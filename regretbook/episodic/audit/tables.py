@@ -8,15 +8,16 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ...compiled.sampling import Rows
 from ...core.report import Row, row
 from ...core.validation import FloatArray, IntArray
 from ...mdps.tables import one_hot
 from ..agents import UCBVI, Pair
+from ..bounds import smallest_gap
 from ..offline import empirical_kernel
-from ..planning import solve
+from ..planning import reachable, solve
 from ..problems import EpisodicMDP
 
 
@@ -100,6 +101,14 @@ class Tables:
     def expected(self, by_pair: ArrayLike, growth: float = 1) -> FloatArray:
         """Return (m,): the mean of Σ_h growth^(h − 1) by_pair along an episode of the policy."""
         return self.unrolled(by_pair, growth)[:, 0] @ self.mdp.start
+
+    @cached_property
+    def reachable(self) -> NDArray[np.bool_]:
+        return reachable(self.mdp)
+
+    @cached_property
+    def smallest_gap(self) -> float:
+        return smallest_gap(self.mdp)
 
     @cached_property
     def V_policy(self) -> FloatArray:
