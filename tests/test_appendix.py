@@ -4,9 +4,12 @@ import builtins
 import re
 
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell
+from outputs import output_of
 
-from tools.book.box_formulas import display
+from regretbook import check
+from regretbook.check.display.typeset import tex
+from tools.book.box_formulas import display, sides_of
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
 from tools.book.derivations import STATEMENTS
 from tools.book.links import Labels, complain
@@ -16,25 +19,27 @@ from tools.book.solutions import code_of, page_of_solutions
 from tools.homework.sheets import sheet, sheets
 
 
-def showing(kind, words, **metadata):
-    return new_code_cell(outputs=[new_output("display_data", {kind: words})], metadata=metadata)
+def checking(claim, **metadata):
+    return new_code_cell(outputs=[output_of(claim)], metadata=metadata)
 
 
 def test_a_theorem_has_checked_steps_only_if_its_proof_uses_them():
+    true, false = check.at_most(1, 2), check.refute(2, "<=", 1)
     cells = [
         new_markdown_cell("**Lemma (Small).** So.", metadata={"label": "lem-small"}),
-        showing("text/plain", "Proved: a <= b = c, for a >= 1"),
+        checking(true),
         new_markdown_cell(r"Done. $\square$"),
         new_markdown_cell("**Theorem (Alone).** If $$y$$ then $$x \\le 1.$$"),
+        checking(false),
         new_markdown_cell(r"Done. $\square$"),
         new_markdown_cell("An example."),
-        showing("text/plain", "Proved: x <= 1"),
+        checking(true),
         new_markdown_cell("**Theorem (Helped).** It does."),
         new_markdown_cell(r"By the [lemma](here.ipynb#cell-id=lem-small). $\square$"),
         new_markdown_cell("**Lemma (Whole).** Yes.\n\n<!-- rests on: a; b --><!-- end -->"),
         new_markdown_cell("**Theorem (Theirs).** Take any. It holds."),
         new_markdown_cell("**Exercise.** Try."),
-        showing("text/plain", "Proved: 1 <= 2", tags=["continued"]),
+        checking(true, tags=["continued"]),
     ]
     assert [(r.bound, r.is_proved, r.is_checked, r.derived) for r in results(cells)] == [
         (r"$$x \le 1$$", True, False, []),
@@ -44,18 +49,21 @@ def test_a_theorem_has_checked_steps_only_if_its_proof_uses_them():
     ]
 
 
-def test_breaking_a_statement_changes_none_of_its_symbols(monkeypatch):
+def test_breaking_a_statement_changes_none_of_its_symbols():
     def symbols(formula):
         layout = r"\\(begin|end)\{gathered\}|\\\\ \{\}|\\(left|middle|right|Big[lmr])\b"
         return re.sub(layout, "", formula)
 
     facts = {name: fact for name, fact in STATEMENTS.items() if fact.statement.is_Relational}
     broken = {name: display(fact) for name, fact in facts.items()}
-    monkeypatch.setattr("tools.book.box_formulas.LONGEST_LINE", 10**6)
-    whole = {name: display(fact) for name, fact in facts.items()}
     assert broken["improved bound"].count(r"\\ {}") == 2
-    for name in facts:
-        assert symbols(broken[name]) == symbols(whole[name])
+    assert (
+        broken["improved bound"].count(r"\Big") == 2 and r"\left(e - 1" in broken["improved bound"]
+    )
+    for name, fact in facts.items():
+        bounded, bound = map(tex, sides_of(fact))
+        whole = rf"{bounded} \le {bound}" if "probability" in broken[name] else tex(fact.statement)
+        assert symbols(broken[name]).endswith(symbols(f"{whole}."))
         for line in broken[name].split(r"\\ {}"):
             assert line.count(r"\left") == line.count(r"\right")
 

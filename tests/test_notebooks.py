@@ -6,6 +6,7 @@ import re
 import nbformat
 import pytest
 
+from regretbook.check.display.data import MIME_TYPE
 from tools.book.catalogue import (
     KINDS,
     OPENING,
@@ -57,7 +58,9 @@ def faults(notebook):
             data = output.get("data", {})
             if output.output_type == "error" or output.get("name") == "stderr":
                 yield f"{cell.id} stores an error"
-            if any(not kind.startswith("text/") or "base64," in data[kind] for kind in data):
+            if any(
+                not x.startswith("text/") or "base64," in data[x] for x in data.keys() - {MIME_TYPE}
+            ):
                 yield f"{cell.id} stores an image or a widget"
             summary = data.get("text/plain", "")
             alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")

@@ -6,9 +6,12 @@ from functools import partial
 
 import nbformat
 import pytest
+import sympy
 from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn
+from outputs import output_of
 
+from regretbook import check
 from regretbook.show.sliders import _page
 from tools.book.catalogue import ROOT, cells_of, text
 from tools.slides.__main__ import main
@@ -19,17 +22,18 @@ from tools.slides.prose import displayed
 from tools.slides.templates import filled, templates
 from tools.slides.typesetting import faults
 
-CHAIN = r"""$$
-\begin{aligned}
-&x(s,a) \\
-&\quad \le y(s,a) && \text{as }{m \ge 1} \\
-&\quad \le \frac{1}{n_{h}^{k}(s,a)} \\ &\qquad {\scriptstyle \text{50% rule}} \\
-&\quad = z && \text{by definition}
-\end{aligned}
-$$
-
-✓ Proved for $m \ge 1$; $G_1$. Rests on: a fact."""
-REFUTED = "$$\n\\begin{aligned}\n2 &\\le 1 && \\text{a wish}\n\\end{aligned}\n$$\n\n✗ False."
+x, y, z, m = sympy.symbols("x y z m", real=True)
+x_at, y_at, count = (
+    check.named(tex, lambda value: value) for tex in ("x(s,a)#0", "y(s,a)#0", "n_{h}^{k}(s,a)#0")
+)
+with check.as_written(given=[m >= 1, x <= y, y <= 1 / m, sympy.Eq(z, 1 / m)]):
+    CHAIN = check.chain(
+        x_at(x),
+        ("<=", y_at(y), r"as $m \ge 1$"),
+        ("<=", 1 / count(m), "50% rule"),
+        ("=", z, "by definition"),
+    )
+REFUTED = check.refute(77, "<=", 1)
 PRINTED = "small: mean 1,024.5, bound 3e+06\nlarge: mean 7, bound 12%\n"
 
 
@@ -58,7 +62,7 @@ CHAPTER = [
         "That is 50% of it.\n\n<!-- rests on: x -->\nRests on luck.\n<!-- end -->",
         label="thm-fair",
     ),
-    code("steps()", shown("text/markdown", CHAIN), shown("text/markdown", REFUTED)),
+    code("steps()", output_of(CHAIN), output_of(REFUTED)),
     code("report()", nbformat.v4.new_output("stream", text=PRINTED)),
     code("table()", shown("text/markdown", "| $p$ | Heads |\n| --- | --- |\n| 0.5 | 10% |")),
     code("class Coin:\n    def toss(self):\n        return 1  # heads\n\n\ndraw()"),
@@ -130,7 +134,8 @@ def test_a_chain_is_shown_a_step_at_a_time_with_its_hypotheses(root):
     assert quoted(root, 'steps("coins", "by definition")') == (
         r"\begin{steps}{x(s,a)} \step{\le y(s,a)}{as $m \ge 1$} \pause "
         r"\step{\le \frac{1}{n_{h}^{k}(s,a)}}{50\% rule} \pause \step{= z}{by definition} "
-        r"\end{steps} \source{Checked by machine, for $m \ge 1$; $G_1$.}"
+        r"\end{steps} \source{Checked by machine, for $m \ge 1$; $x \le y$; "
+        r"$y \le \frac{1}{m}$; $z = \frac{1}{m}$.}"
     )
 
 
@@ -171,7 +176,7 @@ def test_other_quotations(root, call, expected):
         ('statement("thm-fair", "reworded")', "found 0"),
         ('statement("thm-fair", "That is ... Take a")', "other order"),
         ('number("coins", "mean {}")', "found 2"),
-        ('steps("coins", "a wish")', "found 0"),
+        ('steps("coins", "77")', "found 0"),
         ('steps("coins", "rule", mark=["w"])', "no line"),
         ('statement("ex-bias")', "before its exercises"),
         ('display("coins", "b = 42")', "found 0"),

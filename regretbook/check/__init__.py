@@ -13,9 +13,10 @@ assumptions. State claims inside `as_written`, or sympy rewrites them before the
 Proved: 1 + log(K) <= 2*log(K), for K >= 3
 """
 
-from .front.claims import as_written, at_most, chain, equal, refute
+from .front.blocks import as_written
+from .front.calls import at_most, chain, equal, refute
 from .front.facts import backward_induction, fact
-from .kernel.methods import cases, termwise
+from .front.splitting import cases, termwise
 from .kernel.moves import chord, derivative, induction, tangent
 from .language.averages import average
 from .language.errors import NotProved, Refuted, Undecided

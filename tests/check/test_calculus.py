@@ -4,8 +4,8 @@ import pytest
 from claims_from_text import NAMES, run
 
 from regretbook import check
-from regretbook.check.calculus import integrals, series
-from regretbook.check.second_opinion.sampling import Net
+from regretbook.check.search import closed_forms
+from regretbook.check.second_opinion.at_points import SecondOpinion
 
 # An integral or a sum, its value, and the hypotheses that the value needs.
 VALUES = [
@@ -47,8 +47,8 @@ VALUES = [
 
 
 @pytest.fixture
-def no_net(monkeypatch):
-    monkeypatch.setattr(Net, "test", lambda self: None)
+def no_second_opinion(monkeypatch):
+    monkeypatch.setattr(SecondOpinion, "test", lambda self: None)
 
 
 @pytest.mark.parametrize(("formula", "value", "given"), VALUES)
@@ -57,7 +57,7 @@ def test_a_closed_form_is_proved(formula, value, given):
 
 
 @pytest.mark.parametrize(("formula", "value", "given"), [row for row in VALUES if row[2]])
-def test_it_is_not_proved_without_its_condition(no_net, formula, value, given):
+def test_it_is_not_proved_without_its_condition(no_second_opinion, formula, value, given):
     with pytest.raises(check.NotProved):
         run(f"{formula} == {value}")
 
@@ -76,7 +76,7 @@ def test_it_is_not_proved_without_its_condition(no_net, formula, value, given):
         "Sum(log(k + 1) - log(k), (k, 1, oo)) == 0",
     ],
 )
-def test_what_has_no_certified_value_is_undecided(no_net, claim):
+def test_what_has_no_certified_value_is_undecided(no_second_opinion, claim):
     with pytest.raises(check.Undecided, match="no certified closed form"):
         run(claim)
 
@@ -89,13 +89,13 @@ def test_what_has_no_certified_value_is_undecided(no_net, claim):
         ("t**3/3 + atan(t) + atan(1/t)", "Rational(2, 3) + pi"),  # Its derivative is right.
     ],
 )
-def test_a_wrong_antiderivative_proves_nothing(no_net, monkeypatch, guess, value):
-    monkeypatch.setattr(integrals, "METHODS", [lambda f, t: eval(guess, NAMES | {"t": t})])
+def test_a_wrong_antiderivative_proves_nothing(no_second_opinion, monkeypatch, guess, value):
+    monkeypatch.setattr(closed_forms, "INTEGRATORS", [lambda f, t: eval(guess, NAMES | {"t": t})])
     with pytest.raises(check.Undecided, match="no antiderivative is proved"):
         run(f"Integral(t**2, (t, -1, 1)) == {value}")
 
 
-def test_a_wrong_partial_sum_proves_nothing(no_net, monkeypatch):
-    monkeypatch.setattr(series, "gosper_term", lambda f, k: -2 * (k + 1))
+def test_a_wrong_partial_sum_proves_nothing(no_second_opinion, monkeypatch):
+    monkeypatch.setattr(closed_forms, "gosper_term", lambda f, k: -2 * (k + 1))
     with pytest.raises(check.Undecided):
         run("Sum(1/(k*(k + 1)), (k, 1, oo)) == 2")

@@ -1,9 +1,11 @@
 """Chains, lemmas, refutations, bad input, and what a reader sees."""
 
+import json
 import pickle
 
 import pytest
 import sympy
+from outputs import output_of
 from sympy import Rational, exp, log, sqrt
 
 from regretbook import check
@@ -159,3 +161,25 @@ def test_a_summand_of_several_terms_keeps_its_brackets():
     with check.as_written():
         claim = check.equal(sympy.Sum(j - 1, (j, 1, 3)), 3)
     assert r"\sum_{j=1}^{3} \left(j - 1\right) = 3" in claim._repr_markdown_()
+
+
+def test_a_claim_displays_as_data_beside_its_markdown():
+    x, V = sympy.Symbol("x", positive=True), sympy.Function("V", real=True)
+    low = check.fact("V is low", V(x) <= x, [x])
+    goal = check.fact("a loose bound", V(x) <= 2 * x, [x], given=[x <= 5])
+    with check.as_written(given=[x <= 5]):
+        steps = check.chain(V(x), ("<=", x, low), ("<=", 2 * x, "as $x > 0$"))
+    shown = output_of(goal.proved(steps)).data
+    assert json.loads(json.dumps(shown["application/vnd.regretbook.claim+json"])) == {
+        "is_proved": True,
+        "first": "V(x)",
+        "lines": [
+            {"relation": r"\le", "formula": "x", "reason": "V is low"},
+            {"relation": r"\le", "formula": "2 x", "reason": "as $x > 0$"},
+        ],
+        "hypotheses": ["$x > 0$", r"$x \le 5$"],
+        "proves": "a loose bound",
+        "cites": ["V is low"],
+        "rests_on": ["V is low"],
+    }
+    assert r"✓ Proved for $x > 0$; $x \le 5$." in shown["text/markdown"]

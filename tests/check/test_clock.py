@@ -9,9 +9,8 @@ import sympy
 from claims_from_text import run
 
 from regretbook import check
-from regretbook.check.arithmetic import questions
-from regretbook.check.calculus import integrals
 from regretbook.check.language import clock
+from regretbook.check.search import closed_forms, strategy
 from regretbook.check.second_opinion import estimates
 
 x = sympy.Symbol("x", positive=True)
@@ -23,13 +22,13 @@ def for_ever(*_):
 
 
 def stall_z3(monkeypatch):
-    monkeypatch.setattr(questions, "RESOURCE_LIMIT", 0)  # no limit
+    monkeypatch.setattr(strategy, "RESOURCE_LIMIT", 0)  # no limit
     xs = sympy.symbols("x:8", positive=True)
     check.at_most(8 * sympy.prod(xs), sum(each**8 for each in xs))
 
 
 def stall_sympy(monkeypatch):
-    monkeypatch.setattr(integrals, "METHODS", [for_ever])
+    monkeypatch.setattr(closed_forms, "INTEGRATORS", [for_ever])
     run("Integral(t, (t, 0, 1)) == half")
 
 

@@ -8,6 +8,8 @@ from sympy import Abs, And, Eq, Function, Min, Ne, Piecewise, Sum, exp, log, oo,
 
 from regretbook import check
 from regretbook.check.kernel import proof
+from regretbook.check.kernel.citations import Citation
+from regretbook.check.second_opinion.at_points import SecondOpinion
 from tools.book.catalogue import ROOT
 
 h, s, a, y, k = symbols("h s a y k", integer=True)
@@ -153,7 +155,7 @@ def refusal(request, monkeypatch):
     if request.param == "with its warnings":
         return pytest.raises(ValueError, match="s is held fixed by 'one state'")
     monkeypatch.setattr(
-        check.citations.Citation,
+        Citation,
         "through",
         lambda self, rule, *_: type(self)(rule, self.general, self.assumptions, self.name),
     )
@@ -213,7 +215,7 @@ def test_two_facts_cannot_share_a_name():
         check.at_most(V(h, s), 0, by=[below, check.fact("V is below W", W(h, s) <= 0)])
 
 
-def test_the_net_stands_behind_a_step_from_facts(monkeypatch):
+def test_the_second_opinion_stands_behind_a_step_from_facts(monkeypatch):
     monkeypatch.setattr(proof.Proof, "_follow", lambda *_, **__: None)
     with does_not_follow():
         check.at_most(W(h, s), V(h, s), by=below)
@@ -387,7 +389,7 @@ def test_optimism_needs_each_of_its_facts(name):
 
 
 def test_a_case_inside_a_formula_gives_no_fact_outside_it(monkeypatch):
-    monkeypatch.setattr(proof.Net, "test", lambda self: None)  # It would stop this too.
+    monkeypatch.setattr(SecondOpinion, "test", lambda self: None)  # It would stop this too.
     guarded = Piecewise((V(sqrt(x)), x >= 0), (0, True))  # To compare V(√x) with V(c) needs √x.
     with does_not_follow():
         check.at_most(0, x, given=[guarded >= V(c)])

@@ -1,4 +1,4 @@
-"""With the prover made to say yes to everything, the net alone stops false claims."""
+"""With the prover made to say yes to everything, the second opinion stops false claims."""
 
 import pytest
 from claims_from_text import NAMES, run

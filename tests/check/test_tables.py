@@ -7,6 +7,7 @@ from claims_from_text import NAMES, run
 from sympy import Function, Symbol
 
 from regretbook import check
+from regretbook.check import search
 from regretbook.check.arithmetic.context import Context
 from regretbook.check.arithmetic.tables import _exchanged
 from regretbook.check.calculus.definedness import legal
@@ -118,7 +119,7 @@ def test_what_is_no_law_is_undecided_and_never_refuted(case):
 @pytest.mark.parametrize(("last", "orders"), [("T", 1), ("i", 0)])
 def test_sums_are_exchanged_only_if_the_inner_limits_are_free_of_the_outer_index(last, orders):
     total = eval(f"Sum(f(i, k), (k, 1, Abs({last})), (i, 1, n))", NAMES)
-    assert len(timed(lambda: list(_exchanged(legal(parse(total), Context()))))) == orders
+    assert len(timed(lambda: list(_exchanged(legal(parse(total), Context(search)))))) == orders
 
 
 def test_a_failure_shows_the_values_of_the_tables():

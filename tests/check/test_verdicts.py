@@ -7,15 +7,15 @@ import sympy
 from claims_from_text import NAMES, run
 
 from regretbook import check
-from regretbook.check.second_opinion.sampling import Net
+from regretbook.check.second_opinion.at_points import SecondOpinion
 
 
-@pytest.fixture(autouse=True, params=["with the net", "without the net"])
-def net(request, monkeypatch):
-    """The proofs must be right by themselves, and the net must let the right ones through."""
-    if request.param == "without the net":
-        monkeypatch.setattr(Net, "test", lambda self: None)
-        monkeypatch.setattr(Net, "confirm", lambda self, error: None)
+@pytest.fixture(autouse=True, params=["with the second opinion", "without the second opinion"])
+def second_opinion(request, monkeypatch):
+    """The proofs must be right by themselves, and the second opinion must let them through."""
+    if request.param == "without the second opinion":
+        monkeypatch.setattr(SecondOpinion, "test", lambda self: None)
+        monkeypatch.setattr(SecondOpinion, "confirm", lambda self, error: None)
 
 
 TRUE = [

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 
 import pytest
-from nbformat.v4 import new_code_cell, new_output
+from nbformat.v4 import new_code_cell
+from outputs import output_of
 
+from regretbook import check
 from tools.book.catalogue import ROOT, chapters, statements, text
 from tools.book.derivations import FACTS, SLOT, STATEMENTS, THEORIES, Derivations, proofs
 from tools.book.results import results
@@ -122,10 +124,11 @@ def test_a_box_gives_the_hypotheses_of_the_derivation():
 
 
 def test_a_proof_from_a_chapter_s_own_fact_is_not_the_book_s():
-    def proved(cited):
-        words = f"Proved: x <= y. Proves: the cap. Rests on: {cited}"
-        output = new_output("display_data", {"text/plain": words})
-        return [name for name, _ in proofs([new_code_cell(outputs=[output])])]
+    def recorded(by):
+        return list(proofs([new_code_cell(outputs=[output_of(again.proved(by))])]))
 
-    assert proved("optimistic backup; unvisited pair") == ["the cap"]
-    assert proved("optimistic backup; mine") == []
+    optimism = STATEMENTS["optimism"]
+    parts = optimism.statement, optimism.for_all, optimism.given
+    again = check.fact("the same. Proves: it; or not", *parts)
+    assert recorded(optimism) == [(again.name, ["optimism"])]
+    assert recorded(check.fact("mine", *parts)) == []

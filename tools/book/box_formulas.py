@@ -6,14 +6,15 @@ from collections.abc import Sequence
 import sympy
 from sympy import Basic
 
-from regretbook.check.display.printer import TEX_RELATIONS, Printer
+from regretbook.check.display.printer import TEX_RELATIONS, Printer, operands
 from regretbook.check.display.typeset import tex, width
 from regretbook.check.front.facts import Fact
 from regretbook.check.language.averages import Average
+from regretbook.check.language.expressions import compare
 from regretbook.check.language.terms import SIGNS, sign_of
 
 LONGEST_LINE = 39  # What fits in a box on a phone, by the estimate of `width`.
-SIZED = {"left": r"\Bigl", "middle": r"\Bigm", "right": r"\Bigr"}
+Part = tuple[str, Basic]  # The TeX that leads into a formula, and the formula.
 
 
 def in_line(fact: Fact) -> str:
@@ -96,25 +97,45 @@ def display(*facts: Fact) -> str:
 def _lines_of(fact: Fact) -> list[str]:
     """A bound on the chance that X > B is written as the papers write it."""
     if (event := _exceeding(fact)) is None:
-        return _lines(tex(fact.statement))
+        return _lines(_parts(fact.statement))
     chance = rf"\text{{with probability at least }} 1 - {tex(fact.statement.rhs)},"
-    return [chance, *_lines(rf"{tex(event.lhs)} \le {tex(event.rhs)}")]
+    return [chance, *_lines(_parts(compare(event.lhs, "<=", event.rhs)))]
 
 
-def _lines(formula: str) -> list[str]:
-    """Break a long formula at the + or the relation nearest its middle, until each line fits."""
-    starts = [formula[: sign.start()] for sign in re.finditer(r" (\+|=|\\le|\\ge) ", formula)]
-    starts = [x for x in starts if width(x) > LONGEST_LINE / 4 and x.count("{") == x.count("}")]
-    one_limit = re.sub(r"\{\\substack.*?\}\}", "x", formula)  # `width` sets them side by side.
-    if width(one_limit) <= LONGEST_LINE or not starts:
-        return [formula]
-    start = min(starts, key=lambda x: (_depth(x), abs(2 * width(x) - width(formula))))
-    lines = [start, "{}" + formula.removeprefix(start)]
-    if _depth(start):  # \left and \right must be on one line.
-        lines = [re.sub(r"\\(left|right|middle)\b", lambda x: SIZED[x[1]], line) for line in lines]
-    return [part for line in lines for part in _lines(line)]
+def _parts(formula: Basic, lead: str = "") -> list[Part]:
+    """Take a formula apart wherever a line may start: at its relation, and at each +."""
+    if formula.is_Relational and not hasattr(formula.lhs, "event"):
+        return _parts(formula.lhs, lead) + _parts(formula.rhs, f" {TEX_RELATIONS[formula.rel_op]} ")
+    first, *rest = operands(formula, sympy.Add)
+    parts = [(lead, first)]
+    for term in rest:
+        if tex(term).startswith("-"):
+            parts[-1] = parts[-1][0], sympy.Add(parts[-1][1], term, evaluate=False)
+        else:
+            parts.append((" + ", term))
+    return parts
 
 
-def _depth(start: str) -> int:
-    """Count the brackets that are open at the end of `start`."""
-    return len(re.findall(r"\\(left|Bigl)\b", start)) - len(re.findall(r"\\(right|Bigr)\b", start))
+def _joined(parts: list[Part]) -> str:
+    return "".join(lead + tex(formula) for lead, formula in parts)
+
+
+def _lines(parts: list[Part], end: str = "") -> list[str]:
+    """Break between the parts nearest the middle until each line fits, or else in a bracket."""
+    line = _joined(parts) + end
+    if width(re.sub(r"\{\\substack.*?\}\}", "x", line)) <= LONGEST_LINE:  # Its limits are stacked.
+        return [line]
+    starts = {i: width(_joined(parts[:i])) for i in range(1, len(parts))}
+    if cuts := [i for i in starts if starts[i] > LONGEST_LINE / 4]:
+        cut = min(cuts, key=lambda i: abs(2 * starts[i] - width(line)))
+        (lead, formula), *rest = parts[cut:]
+        return _lines(parts[:cut]) + _lines([("{}" + lead, formula), *rest], end)
+    lead, product = parts[-1]
+    *factors, last = operands(product, sympy.Mul)
+    before = tex(sympy.Mul(*factors, sympy.Symbol("x"), evaluate=False))
+    if not (factors and last.is_Add and before.endswith("x")):  # A fraction cannot be broken.
+        return [line]
+    # \left and \right must be on one line, so this bracket alone has a fixed size.
+    opening = rf"{_joined(parts[:-1])}{lead}{before[:-1]}\Bigl("
+    inside = _lines(_parts(last, opening), rf"\Bigr){end}")
+    return inside if len(inside) > 1 else [line]

@@ -14,6 +14,7 @@ from regretbook.episodic import statements as episodic
 
 from .box_formulas import displayed, in_line
 from .catalogue import Cell, Statement, chapters, statements
+from .claims import proved_claims
 from .links import Link
 
 THEORIES = bandits.theory, episodic.theory, pac.theory
@@ -21,17 +22,14 @@ STATEMENTS = {name: x for theory in THEORIES for name, x in theory.statements.it
 FACTS = {fact.name for theory in THEORIES for fact in theory.facts}
 
 GRAPH = "# Read off the chapters by `make tidy`.\n# ruff: noqa: E501"
-PROVES = re.compile(r"\. Proves: (.+?)(?:\. (?:Cites|Rests on): (.+?))?(?:\. Rests on: .+)?$")
 SLOT = re.compile(r"(<!-- (statement|in line|rests on): (.+?) -->).*?(<!-- end -->)", re.DOTALL)
 
 
 def proofs(cells: list[Cell]) -> Iterator[tuple[str, list[str]]]:
     """Yield each statement that the cells prove from the book's own, with those that it cites."""
-    for output in (output for cell in cells for output in cell.get("outputs", [])):
-        if found := PROVES.search("".join(output.get("data", {}).get("text/plain", ""))):
-            cited = found[2].split("; ") if found[2] else []
-            if STATEMENTS.keys() >= set(cited):
-                yield found[1], cited
+    for claim in proved_claims(cells):
+        if claim["proves"] and STATEMENTS.keys() >= set(claim["cites"]):
+            yield claim["proves"], claim["cites"]
 
 
 class Derivations:

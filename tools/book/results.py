@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .catalogue import OPENING, Cell, Statement, chapters, statements, text, title
+from .claims import proved_claims
 from .derivations import SLOT, Derivations
 from .links import Link, links, moved
 
@@ -32,7 +33,7 @@ def results(cells: list[Cell], chapter: int | None = None) -> Iterator[Result]:
         derived = [name for slot in slots if slot[1] == "rests on" for name in slot[2].split("; ")]
         if box.kind == "Theorem" or derived:
             is_proved = bool(derived or _with_its_proof(cells, box, found))
-            is_checked = any(_has_a_check(cells[i]) for i in _used(cells, box, found))
+            is_checked = any(proved_claims(cells[i] for i in _used(cells, box, found)))
             yield Result(box, _bound(cells, box), is_proved, is_checked, derived)
 
 
@@ -64,11 +65,6 @@ def _with_its_proof(cells: list[Cell], claim: Statement, found: list[Statement])
             prose = (j for j in rest if cells[j]["cell_type"] == "markdown" and j not in details)
             return range(claim.cells.start, next(prose, limit))
     return range(0)
-
-
-def _has_a_check(cell: Cell) -> bool:
-    shown = (output.get("data", {}).get("text/plain", "") for output in cell.get("outputs", []))
-    return any("".join(words).startswith("Proved: ") for words in shown)
 
 
 def _bound(cells: list[Cell], theorem: Statement) -> str:

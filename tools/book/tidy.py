@@ -8,9 +8,11 @@ import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from regretbook.check.display.data import MIME_TYPE
+
 from .catalogue import LAB_ONLY, Statement, statements, tags
 
-STORED_TYPES = ("text/plain", "text/markdown", "text/latex", "text/html")
+STORED_TYPES = ("text/plain", "text/markdown", "text/latex", "text/html", MIME_TYPE)
 # JupyterLab unfolds every cell that it runs, but leaves this element shut.
 FOLD = "\n\n<details><summary>Show</summary>\n\n", "\n\n</details>"
 # It shows the first line of a folded cell, which means nothing in the middle of a box.

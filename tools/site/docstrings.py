@@ -1,7 +1,7 @@
 """Make autodoc's entries easy to read: only our own types in signatures, and bounds typeset."""
 
 import inspect
-from typing import Any
+from typing import Any, get_args
 
 from sphinx.application import Sphinx
 from sphinx.util.inspect import stringify_signature
@@ -13,7 +13,14 @@ from regretbook.check.display.typeset import tex
 
 def _is_ours(annotation: Any) -> bool:
     """These have an entry to link to. numpy's types would fill several lines."""
-    return "regretbook." in repr(annotation) and "regretbook.check." not in repr(annotation)
+    homes = [f"{getattr(part, '__module__', '')}." for part in _parts(annotation)]
+    ours = [home for home in homes if home.startswith("regretbook.")]
+    return bool(ours) and not any(home.startswith("regretbook.check.") for home in ours)
+
+
+def _parts(annotation: Any) -> list[Any]:
+    inner = annotation if isinstance(annotation, list) else get_args(annotation)
+    return [annotation, *(part for each in inner for part in _parts(each))]
 
 
 def signature(

@@ -9,14 +9,18 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 
+from regretbook.check.display.data import LineData
+
 from ..book.catalogue import title
+from ..book.claims import proved_claims
 from ..book.solutions import code_of
-from . import chains, prose
+from . import prose
 from .book import Book, Passage
 from .fragments import Unresolved, find, holds, single, span
 from .pictures import Picture
 
 NUMBER = r"(-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]\d+)?%?)"
+MATHS = re.compile(r"(\$[^$]+\$)")
 # In this order, since the count contains the pair.
 AT_ONE_PAIR = {"n_{h}^{k}(s,a)": "n", "(s,a)": ""}
 
@@ -74,24 +78,29 @@ class Quotations:
         `only` keeps some lines, `why` gives the lines with its keys a reason for the classroom, and
         `mark` colours terms. `pair` is as for `display`.
         """
-        outputs = self._book[where].outputs("text/markdown")
-        proved = ((x.rpartition("$$")[0], x) for x in outputs if chains.PROVED.fullmatch(x))
-        chain = chains.parsed(find(proved, fragment, f"checked chain in {where}"))
-        if only:
-            chain = chain.part(span([step.words for step in chain.steps], only, "step"))
-        known_by = [(step.words, step) for step in chain.steps]
+        claims = (
+            (" ".join([x["first"], *map(_step, x["lines"])]), x)
+            for x in proved_claims(self._book[where].cells)
+        )
+        claim = find(claims, fragment, f"checked chain in {where}")
+        words = list(map(_step, claim["lines"]))
+        kept = span(words, only, "step") if only else range(len(words))
+        steps = [claim["lines"][i] for i in kept]
+        reasons = {i: _reason(claim["lines"][i]["reason"]) for i in kept}
         for key, reason in (why or {}).items():
-            find(known_by, key, "step").reason = reason
+            reasons[find(((words[i], i) for i in kept), key, "step")] = reason
+        # A part starts from the line above it, so each relation stays true.
+        first = claim["lines"][kept.start - 1]["formula"] if kept.start else claim["first"]
         shown = _at_one_pair if pair else str
-        formulas = [shown(chain.left), *(shown(f"{s.relation} {s.right}") for s in chain.steps)]
+        formulas = [shown(first), *(shown(f"{x['relation']} {x['formula']}") for x in steps)]
         for term in mark:
             if not any(term in formula for formula in formulas):
                 raise Unresolved(f"no line of the chain has “{term}”")
             formulas = [formula.replace(term, rf"\marked{{{term}}}") for formula in formulas]
         left, *rights = formulas
-        lines = (rf"\step{{{x}}}{{{s.reason}}}" for x, s in zip(rights, chain.steps, strict=True))
+        lines = (rf"\step{{{x}}}{{{reasons[i]}}}" for x, i in zip(rights, kept, strict=True))
         body = textwrap.indent("\\pause\n".join(f"{line}\n" for line in lines), "  ")
-        given = f", for {'; '.join(chain.given)}" if chain.given else ""
+        given = f", for {'; '.join(claim['hypotheses'])}" if claim["hypotheses"] else ""
         if pair:
             given += r". We leave out $(s,a)$, and write $n$ for the count"
         source = rf"\source{{Checked by machine{given}.}}"
@@ -144,6 +153,15 @@ class Quotations:
         head, *body = (" & ".join(row) + r" \\" for row in rows)
         lines = [r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
         return "\n".join([rf"\begin{{tabular}}{{{'r' * len(rows[0])}}}", *lines, r"\end{tabular}"])
+
+
+def _step(line: LineData) -> str:
+    return f"{line['relation']} {line['formula']} {line['reason']}"
+
+
+def _reason(words: str) -> str:
+    """A reason is text with $TeX$, and not Markdown."""
+    return "".join(x if i % 2 else prose.escaped(x) for i, x in enumerate(MATHS.split(words)))
 
 
 def _pattern(printed: str) -> str:

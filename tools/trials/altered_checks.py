@@ -11,20 +11,19 @@ import io
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 from unittest import mock
 
 import matplotlib
 import sympy
-from sympy import Add, Expr, Mul, Pow, Rational
+from sympy import Add, Expr, Mul, Pow, Rational, Tuple
 
 from regretbook import check, show
-from regretbook.check.display.typeset import plain
-from regretbook.check.front import claims, facts
-from regretbook.check.kernel.methods import Cases, Plan, Termwise
-from regretbook.check.language.expressions import exact
+from regretbook.check.front.claims import Claim
+from regretbook.check.front.steps import Derivation
+from regretbook.check.kernel.justifications import Cases, Justification, Termwise
+from regretbook.check.language.text import plain
 from regretbook.exercises import formulas
 
 from ..book.box_formulas import sides_of
@@ -33,73 +32,63 @@ from ..book.derivations import SLOT, STATEMENTS, Derivations
 from ..book.solutions import page_cells
 
 
-@dataclass(frozen=True)
-class Check:
-    first: Expr
-    steps: tuple[tuple[Any, ...], ...]
-    given: tuple[Any, ...]
-
-    def passes(self) -> bool:
-        try:
-            claims.derive(self.first, self.steps, self.given)
-        except (check.NotProved, ValueError):
-            return False
-        return True
-
-    def single_steps(self) -> Iterator["Check"]:
-        lefts = [self.first, *(step[1] for step in self.steps)]
-        for left, step in zip(lefts, self.steps, strict=False):
-            yield Check(exact(left), ((step[0], exact(step[1]), *step[2:]),), self.given)
-
-    def has(self, formula: Expr) -> bool:
-        return any(side.has(formula) for side in [self.first, *(step[1] for step in self.steps)])
-
-    def cites(self) -> set[str]:
-        return {cited.name for step in self.steps for cited in step[3].citations} - {""}
-
-    def without(self, name: str) -> "Check":
-        steps = tuple((*step[:3], _withheld(step[3], name)) for step in self.steps)
-        return Check(self.first, steps, self.given)
-
-    def halving(self, bound: Expr) -> "Check":
-        def half(formula: Expr) -> Expr:
-            return _swapped(formula, bound, Mul(Rational(1, 2), bound, evaluate=False))
-
-        steps = tuple((step[0], half(step[1]), *step[2:]) for step in self.steps)
-        return Check(half(self.first), steps, self.given)
-
-    def __str__(self) -> str:
-        return plain(self.first) + "".join(f" {s[0]} {plain(exact(s[1]))}" for s in self.steps)
+def _passes(derivation: Derivation) -> bool:
+    try:
+        derivation.proved()
+    except (check.NotProved, ValueError):
+        return False
+    return True
 
 
-def _withheld(plan: Plan, name: str) -> Plan:
-    move = plan.move
+def _single_steps(whole: Derivation) -> Iterator[Derivation]:
+    for left, step in zip(whole.sides, whole.steps, strict=False):
+        yield replace(whole, first=left, steps=(step,))
+
+
+def _with_sides(whole: Derivation, first: Expr, *rest: Expr) -> Derivation:
+    pairs = zip(whole.steps, rest, strict=True)
+    steps = tuple((line._replace(formula=side), by) for (line, by), side in pairs)
+    return replace(whole, first=first, steps=steps)
+
+
+def _cites(whole: Derivation) -> set[str]:
+    return {cited.name for _, by in whole.steps for cited in by.citations} - {""}
+
+
+def _without(whole: Derivation, name: str) -> Derivation:
+    return replace(whole, steps=tuple((line, _withheld(by, name)) for line, by in whole.steps))
+
+
+def _withheld(by: Justification, name: str) -> Justification:
+    move = by.move
     if isinstance(move, Cases):
-        move = Cases(tuple((when, _withheld(by, name)) for when, by in move.branches))
-    terms = (Termwise(each.indices, _withheld(each.plan, name)) for each in plan.termwise)
-    return Plan(tuple(cited for cited in plan.lemmas if cited.name != name), move, tuple(terms))
+        move = Cases(tuple((when, _withheld(each, name)) for when, each in move.branches))
+    terms = tuple(Termwise(each.indices, _withheld(each.by, name)) for each in by.termwise)
+    return Justification(tuple(cited for cited in by.lemmas if cited.name != name), move, terms)
 
 
-def checks_by_cell(cells: list[str]) -> Iterator[list[Check]]:
+def _words(whole: Derivation) -> str:
+    lines = (f" {line.relation} {plain(line.formula)}" for line, _ in whole.steps)
+    return plain(whole.first) + "".join(lines)
+
+
+def checks_by_cell(cells: list[str]) -> Iterator[list[Derivation]]:
     """Run the cells, and yield the checks that each one proved.
 
     A marker's comparison of an answer with the right one is no step of a proof, and is left out.
     """
-    real, scope, made = claims.derive, {"__name__": "chapter"}, list[Check]()
+    real, scope, made = Derivation.proved, {"__name__": "chapter"}, list[Derivation]()
 
-    def noting(first: Any, steps: Any, given: Any, *words: str) -> Any:
-        with mock.patch.object(claims, "derive", real):  # Its terms belong to it.
-            claim = real(first, steps, given, *words)
+    def noting(derivation: Derivation) -> Claim:
+        with mock.patch.object(Derivation, "proved", real):  # Its terms belong to it.
+            claim = real(derivation)
         if formulas.__file__ not in (frame.filename for frame in inspect.stack(0)):
-            parsed = map(claims._parse, steps)
-            steps = tuple((line.relation, line.formula, "", plan) for line, plan in parsed)
-            made.append(Check(claim._first, steps, given))
+            made.append(derivation)
         return claim
 
     for source in cells:
         with (
-            mock.patch.object(claims, "derive", noting),
-            mock.patch.object(facts, "derive", noting),
+            mock.patch.object(Derivation, "proved", noting),
             mock.patch.object(show, "slider"),
             contextlib.redirect_stdout(io.StringIO()),
         ):
@@ -109,16 +98,15 @@ def checks_by_cell(cells: list[str]) -> Iterator[list[Check]]:
         made.clear()
 
 
-def alterations(step: Check) -> Iterator[tuple[str, Check]]:
+def alterations(step: Derivation) -> Iterator[tuple[str, Derivation]]:
     """Yield the step with one side altered, in the direction that could make it false."""
-    relation, right, *rest = step.steps[0]
-    sides = [step.first, right]
-    upper = int(relation not in (">", ">="))
+    (line, by), sides = step.steps[0], step.sides
+    upper = int(line.relation not in (">", ">="))
     half, tenth = Rational(1, 2), Rational(1, 10)
     changed = [("halved", upper, Mul(half, sides[upper], evaluate=False))]
     if sides[upper].is_zero:  # Halving it would change nothing.
         changed = [("lowered", upper, -tenth)]
-    elif step.steps[0][3].citations:  # The facts may make both sides 0, as in a base case.
+    elif by.citations:  # The facts may make both sides 0, as in a base case.
         changed.append(("lowered", upper, Add(sides[upper], -tenth, evaluate=False)))
     for i in (upper, 1 - upper):
         parts = list(sympy.preorder_traversal(sides[i]))
@@ -132,7 +120,7 @@ def alterations(step: Check) -> Iterator[tuple[str, Check]]:
     changed.append(("negated", upper, Mul(-1, sides[upper], evaluate=False)))
     for name, i, formula in changed[: -1 if sides[upper].is_zero else None]:
         left, right = (formula, sides[1]) if i == 0 else (sides[0], formula)
-        yield name, Check(left, ((relation, right, *rest),), step.given)
+        yield name, _with_sides(step, left, right)
 
 
 def _swapped(formula: Expr, old: Expr, new: Expr) -> Expr:
@@ -140,41 +128,40 @@ def _swapped(formula: Expr, old: Expr, new: Expr) -> Expr:
         return formula.xreplace({old: new})
 
 
-def faults(checks: list[Check], tally: Counter[str]) -> Iterator[str]:
+def faults(checks: list[Derivation], tally: Counter[str]) -> Iterator[str]:
     """Yield a line for each survivor; those that call for a change begin with FAULT."""
-    for step in (step for whole in checks for step in whole.single_steps()):
-        outcomes = [(name, altered.passes()) for name, altered in alterations(step)]
+    for step in (step for whole in checks for step in _single_steps(whole)):
+        outcomes = [(name, _passes(altered)) for name, altered in alterations(step)]
         survivors = [name for name, passed in outcomes if passed]
         tally.update(steps=1, alterations=len(outcomes), survivors=len(survivors))
         if len(survivors) == len(outcomes):
-            yield f"FAULT: survives everything: {step}"
+            yield f"FAULT: survives everything: {_words(step)}"
         elif survivors:
-            yield f"slack ({', '.join(survivors)}): {step}"
-    for hypothesis in dict.fromkeys(h for whole in checks for h in whole.given):
+            yield f"slack ({', '.join(survivors)}): {_words(step)}"
+    for hypothesis in dict.fromkeys(h for whole in checks for h in whole.hypotheses):
         tally.update(hypotheses=1)
-        users = [c for c in checks if hypothesis in c.given]
-        without = [
-            Check(c.first, c.steps, tuple(h for h in c.given if h != hypothesis)) for c in users
-        ]
-        if all(c.passes() for c in without):
-            yield f"FAULT: nothing needs {plain(hypothesis)}, given to {users[0]}"
+        users = [c for c in checks if hypothesis in c.hypotheses]
+        rest = [tuple(h for h in c.hypotheses if h != hypothesis) for c in users]
+        if all(_passes(replace(c, hypotheses=x)) for c, x in zip(users, rest, strict=True)):
+            yield f"FAULT: nothing needs {plain(hypothesis)}, given to {_words(users[0])}"
 
 
-def faults_of_theorems(checks: list[Check], prose: str, tally: Counter[str]) -> Iterator[str]:
+def faults_of_theorems(checks: list[Derivation], prose: str, tally: Counter[str]) -> Iterator[str]:
     """Withhold each fact from a whole chapter, and halve each bound that a box displays."""
     algebra = {name for name, used in Derivations(ROOT).uses.items() if not used}
-    for name in sorted(set().union(*(whole.cites() for whole in checks)) - algebra):
+    for name in sorted(set().union(*map(_cites, checks)) - algebra):
         tally.update(withheld=1)
-        if all(whole.without(name).passes() for whole in checks if name in whole.cites()):
+        if all(_passes(_without(whole, name)) for whole in checks if name in _cites(whole)):
             yield f"FAULT: nothing needs the fact '{name}'"
     alone = (names for _, kind, names, _ in SLOT.findall(prose) if kind == "statement")
     for name in filter(STATEMENTS.__contains__, alone):
         tally.update(halved=1)
         # Later checks would fail only because they cite the first one as it was.
         bounded, bound = sides_of(STATEMENTS[name])
-        first = next(whole for whole in checks if whole.has(bounded) and whole.has(bound))
-        if first.halving(bound).passes():
-            yield f"FAULT: the bound of '{name}' can be halved in {first}"
+        first = next(c for c in checks if all(Tuple(*c.sides).has(x) for x in (bounded, bound)))
+        half = Mul(Rational(1, 2), bound, evaluate=False)
+        if _passes(_with_sides(first, *(_swapped(side, bound, half) for side in first.sides))):
+            yield f"FAULT: the bound of '{name}' can be halved in {_words(first)}"
 
 
 def main(paths: list[Path]) -> int:
@@ -187,7 +174,7 @@ def main(paths: list[Path]) -> int:
             print(f"{place}: {line}", flush=True)
 
     for path in paths:
-        cells, everything = page_cells(ROOT, path), list[Check]()
+        cells, everything = page_cells(ROOT, path), list[Derivation]()
         code = {i: text(cell) for i, cell in enumerate(cells) if cell["cell_type"] == "code"}
         for i, checks in zip(code, checks_by_cell(list(code.values())), strict=True):
             report(f"{path.stem}, cell {i}", faults(checks, tally))

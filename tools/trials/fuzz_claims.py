@@ -1,7 +1,7 @@
 """Give the checker random claims: `python -m tools.trials.fuzz_claims [claims [seed]]`.
 
 An evaluator that shares no code with the checker tests each verdict. A proof that only the
-checker's own net stops counts as wrong too: either the proof or the net is at fault.
+checker's own second opinion stops counts as wrong too: one of the two is at fault.
 """
 
 import random
@@ -17,7 +17,7 @@ from typing import Any
 from unittest import mock
 
 from regretbook import check
-from regretbook.check.second_opinion.sampling import Net
+from regretbook.check.second_opinion.at_points import SecondOpinion
 
 from .oracle import Scope, Undefined, Unsure, holds, value_of
 from .random_claims import Claim, build, claims
@@ -33,7 +33,7 @@ POINTS_WITH_CALCULUS = 20
 
 
 class Disagreement(Exception):
-    """The net stopped a verdict."""
+    """The second opinion stopped a verdict."""
 
 
 def _completed(claim: Claim, known: Scope) -> Scope:
@@ -87,7 +87,9 @@ def _counterexample(claim: Claim) -> Any:
     """Return None if the claim is proved."""
     left, relation, right = re.split(r" (<=|<|==|>=|>) ", claim.relation, maxsplit=1)
     with (
-        mock.patch.multiple(Net, test=_loudly(Net.test), confirm=_loudly(Net.confirm)),
+        mock.patch.multiple(
+            SecondOpinion, test=_loudly(SecondOpinion.test), confirm=_loudly(SecondOpinion.confirm)
+        ),
         check.as_written(),
     ):
         try:

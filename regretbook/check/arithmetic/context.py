@@ -6,13 +6,13 @@ from functools import cached_property
 
 import sympy
 
-from ..display.typeset import shown
 from ..language.errors import Refuted, Undecided
 from ..language.terms import FALSE, Node, Term, Variable, declaration, free, shape
+from ..language.text import shown
 from .algebra import substitute
 from .intervals import Point
 from .logarithms import IsPositive
-from .questions import Question, sign_oracle
+from .questions import Question, Search, sign_oracle
 from .tables import Unknown, has_tables, without_tables
 
 ADVICE = (
@@ -27,6 +27,7 @@ Words = Callable[[], str]  # Most messages are never shown, so none is made befo
 class Context:
     """`hypotheses`, each defined where those before it hold, and `facts` that follow from them."""
 
+    search: Search
     hypotheses: tuple[Term, ...] = ()
     facts: tuple[Term, ...] = ()
 
@@ -40,7 +41,7 @@ class Context:
         context, goal = self.in_numbers(goal)
         facts = [substitute(fact, context.definitions) for fact in context.facts]
         goal = substitute(goal, context.definitions)
-        return Question(goal, context._eliminated[1], facts, context._is_positive)
+        return Question(goal, context._eliminated[1], facts, context._is_positive, self.search)
 
     def in_numbers(self, goal: Term) -> tuple["Context", Term]:
         """Return the context and the goal with an unknown number for each entry of a table."""
@@ -48,7 +49,7 @@ class Context:
             return self, goal
         known = [*self._eliminated[1], *(substitute(f, self.definitions) for f in self.facts)]
         goal, known = without_tables(substitute(goal, self.definitions), known)
-        return Context(tuple(known)), goal
+        return Context(self.search, tuple(known)), goal
 
     def proves(self, head: type, *sides: Term | int) -> bool:
         """Make a short attempt at a comparison."""
@@ -97,7 +98,7 @@ class Context:
 
     @cached_property
     def _is_positive(self) -> IsPositive:
-        return sign_oracle(self._eliminated[1])
+        return sign_oracle(self._eliminated[1], self.search)
 
     @cached_property
     def _eliminated(self) -> tuple[dict[Variable, Term], Sequence[Term]]:

@@ -12,8 +12,8 @@ from sympy import And, Eq, Ge, Gt, Le, Ne, Not, Or
 
 from ..arithmetic.algebra import build, differentiate, is_whole, signs, substitute, total
 from ..arithmetic.context import Context
+from ..arithmetic.questions import Search
 from ..arithmetic.tables import has_tables
-from ..display.typeset import shown
 from ..language.errors import NotProved, Refuted, Undecided
 from ..language.terms import (
     BINDERS,
@@ -33,13 +33,14 @@ from ..language.terms import (
     shape,
     wholeness,
 )
+from ..language.text import shown
 from .integrals import integral, open_range
 from .series import series
 
 
-def legal_context(given: Iterable[Term]) -> Context:
+def legal_context(given: Iterable[Term], search: Search) -> Context:
     """Return the context of `given`, each of which must be defined wherever the others hold."""
-    context, waiting = Context(), list(given)
+    context, waiting = Context(search), list(given)
     while waiting:
         for condition in waiting:
             try:

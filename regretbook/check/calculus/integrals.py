@@ -1,13 +1,11 @@
 """Integrals, by the fundamental theorem of calculus.
 
-sympy guesses an antiderivative. It counts once we have proved that it is smooth inside the range,
-that its derivative there is the integrand, and that it has a finite value or limit at each end.
+A guess at an antiderivative counts once we have proved that it is smooth inside the range, that
+its derivative there is the integrand, and that it has a finite value or limit at each end.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from itertools import combinations
 
 import sympy
 from sympy import And, Eq, Ge, Le, Lt, Not, Or
@@ -16,7 +14,6 @@ from ..arithmetic.algebra import SPECIAL, build, differentiate, substitute
 from ..arithmetic.context import Context
 from ..language.errors import NotProved, Undecided
 from ..language.terms import (
-    COMPARISONS,
     INFINITIES,
     Node,
     Term,
@@ -26,10 +23,9 @@ from ..language.terms import (
     shape,
     subterms,
 )
-from ..search.closed_forms import Legal, guesses
 from .limits import Limits
 
-METHODS = sympy.integrate, partial(sympy.integrate, manual=True)
+Legal = Callable[..., Term]  # `definedness.legal`, which in turn calls on the closed forms
 
 
 def open_range(x: Variable, a: Term, b: Term, context: Context) -> list[Term]:
@@ -46,8 +42,10 @@ def integral(f: Term, x: Variable, a: Term, b: Term, context: Context, legal: Le
     """Return the integral from `a` to `b` of `f`, which is defined between them."""
     pieces = [(a, b)]
     if _in_order(Le, a, b, context):
-        for c in dict.fromkeys(_kinks(f, x, context, legal)):
-            pieces = [part for piece in pieces for part in _cut(*piece, c, context)]
+        for guess in context.search.kinks(f, x, context):  # Any points would be correct.
+            with suppress(NotProved):
+                if x not in free(c := legal(guess, context)):
+                    pieces = [part for piece in pieces for part in _cut(*piece, c, context)]
     elif _in_order(Le, b, a, context):
         return -integral(f, x, b, a, context, legal)
     values = (_smooth_piece(f, x, *piece, context, legal) for piece in pieces)
@@ -74,19 +72,17 @@ def _in_order(head: type, a: Term, b: Term, context: Context) -> bool:
 def _smooth_piece(f: Term, x: Variable, a: Term, b: Term, context: Context, legal: Legal) -> Term:
     within = context.assuming(*open_range(x, a, b, context))
     f, failure = _branch_in_force(f, x, within), "no antiderivative is proved on the whole range"
-    for method in METHODS:
-        for guess in guesses(method, f, x, within, legal):
+    for guess in context.search.antiderivatives(f, x, within):
+        try:
+            F = legal(guess, within, smooth_in=frozenset([x]))
+        except NotProved:
+            continue
+        if within.proves(Eq, differentiate(F, x), f):
             try:
-                F = legal(guess, within, smooth_in=frozenset([x]))
-            except NotProved:
-                continue
-            if within.proves(Eq, differentiate(F, x), f):
-                try:
-                    return _at_end(F, x, b, a, -1, context, legal) - _at_end(
-                        F, x, a, b, 1, context, legal
-                    )
-                except Undecided as error:
-                    failure = str(error)
+                upper = _at_end(F, x, b, a, -1, context, legal)
+                return upper - _at_end(F, x, a, b, 1, context, legal)
+            except Undecided as error:
+                failure = str(error)
     raise Undecided(failure)
 
 
@@ -102,18 +98,6 @@ def _at_end(
     if not _in_order(Lt, inward * end, inward * other, context):
         raise Undecided("an improper integral needs its lower limit to be below its upper one")
     return Limits(t, context).of(substitute(F, {x: end + inward / t}))
-
-
-def _kinks(f: Term, x: Variable, context: Context, legal: Legal) -> Iterator[Term]:
-    """Guess where `f` changes from one formula to another. Any points would be correct."""
-    for part in subterms(f):
-        head, parts = shape(part)
-        if head in (sympy.Abs, sympy.Max, sympy.Min, *COMPARISONS) and x in free(part):
-            for left, right in combinations((*parts, 0) if head is sympy.Abs else parts, 2):
-                for guess in guesses(sympy.solve, left - right, x, context, legal):
-                    with suppress(NotProved):
-                        if x not in free(guess):
-                            yield legal(guess, context)
 
 
 def _branch_in_force(f: Term, x: Variable, within: Context) -> Term:

@@ -5,13 +5,12 @@ from contextlib import suppress
 
 import sympy
 from sympy import Eq, Ge, Le, Lt
-from sympy.concrete.gosper import gosper_term
 
 from ..arithmetic.algebra import build, differentiate, is_whole, power, substitute, summands, total
 from ..arithmetic.context import Context
 from ..language.errors import NotProved, Undecided
 from ..language.terms import Node, Term, Variable, bound, free, fresh, opened, shape, subterms
-from ..search.closed_forms import Legal, guesses
+from .integrals import Legal
 from .limits import Limits
 
 
@@ -80,7 +79,7 @@ def _partial_fractions(f: Term, k: Variable, within: Context, legal: Legal) -> l
         )
         ratio = sympy.Mul(*rational)
         if free(ratio) == {k} and not _polynomial(ratio, k):
-            for guess in guesses(sympy.apart, ratio, k, within, legal):
+            for guess in within.search.partial_fractions(ratio, k, within):
                 with suppress(NotProved):
                     if within.proves(Eq, apart := legal(guess, within), ratio):
                         ratio = apart
@@ -90,32 +89,13 @@ def _partial_fractions(f: Term, k: Variable, within: Context, legal: Legal) -> l
 
 def _antidifferences(f: Term, k: Variable, within: Context, legal: Legal) -> Iterator[Term]:
     """Yield terms G, defined at each k in the range and at k + 1, with G(k + 1) − G(k) = f(k)."""
-
-    def ask(summand: sympy.Basic, symbol: sympy.Basic) -> sympy.Basic:
-        if summand == 0:
-            return summand
-        if (ratio := _gosper(summand, symbol)) is not None:
-            return sympy.factor(ratio * summand)
-        j = sympy.Dummy(integer=True, positive=True)
-        start = sympy.Dummy(integer=True, positive=True)
-        partial = sympy.summation(summand.subs(symbol, j), (j, start, symbol - 1))
-        branches = (
-            [c.expr for c in p.args] if (p := sympy.piecewise_fold(partial)).is_Piecewise else [p]
-        )
-        return [sympy.expand(b, log=False).as_independent(start, as_Add=True)[0] for b in branches]
-
-    for guess in guesses(ask, f, k, within, legal):
+    for guess in within.search.antidifferences(f, k, within):
         try:
             G = legal(guess, within)
             if within.proves(Eq, legal(G, within, {k: k + 1}) - G, f):
                 yield G
         except NotProved:
             continue
-
-
-def _gosper(summand: sympy.Basic, symbol: sympy.Basic) -> sympy.Basic | None:
-    summand = sympy.together(summand)
-    return gosper_term(summand, symbol) if summand.is_rational_function(symbol) else None
 
 
 def _split(product: Term, k: Variable) -> tuple[Term, list[Term]]:

@@ -18,7 +18,7 @@ EXPECTATION = r"\mathbb{E}#0"
 
 def _restriction(expr: Basic) -> tuple[Expr, Basic] | None:
     """Return the value and the condition of a formula that is 0 where that condition fails."""
-    cases, *others = [factor for factor in _flat(expr, sympy.Mul) if factor != 1] or [expr]
+    cases, *others = [factor for factor in operands(expr, sympy.Mul) if factor != 1] or [expr]
     if isinstance(cases, sympy.Piecewise) and len(cases.args) == 2 and not others:
         (value, condition), (otherwise, last) = (case.args for case in cases.args)
         if otherwise == 0 and last is sympy.true:
@@ -26,8 +26,11 @@ def _restriction(expr: Basic) -> tuple[Expr, Basic] | None:
     return None
 
 
-def _flat(expr: Basic, kind: Any) -> list[Expr]:
-    return [p for arg in expr.args for p in _flat(arg, kind)] if isinstance(expr, kind) else [expr]
+def operands(expr: Basic, kind: Any) -> list[Expr]:
+    """Return the terms of a sum, or the factors of a product, in their written order."""
+    return (
+        [p for arg in expr.args for p in operands(arg, kind)] if isinstance(expr, kind) else [expr]
+    )
 
 
 def _bracket(inside: str) -> str:
@@ -49,7 +52,7 @@ class Printer(LatexPrinter):
         return f"{self._print(expr.lhs)} {TEX_RELATIONS[expr.rel_op]} {self._print(expr.rhs)}"
 
     def _print_Add(self, expr: Expr, order: Any = None) -> str:
-        terms = _flat(expr, sympy.Add) if self.as_written else expr.as_ordered_terms()
+        terms = operands(expr, sympy.Add) if self.as_written else expr.as_ordered_terms()
         first, *rest = map(self._print, terms)
         return first + "".join(f" - {t[1:]}" if t[0] == "-" else f" + {t}" for t in rest)
 
@@ -65,7 +68,7 @@ class Printer(LatexPrinter):
 
     def _print_Mul(self, expr: Expr) -> str:
         negative, above, below = False, [], []
-        for factor in _flat(expr, sympy.Mul):
+        for factor in operands(expr, sympy.Mul):
             if factor.is_Rational and self._is_decimal(factor):
                 negative ^= factor.p < 0
                 above.append(abs(factor))
@@ -135,7 +138,7 @@ class Printer(LatexPrinter):
         for index, first, last in (map(self._print, limit) for limit in expr.limits):
             start = rf"\substack{{{index}={first} \\ {where}}}" if where else f"{index}={first}"
             signs, where = rf"\sum_{{{start}}}^{{{last}}} {signs}", ""
-        factors = [factor for factor in _flat(function, sympy.Mul) if factor != 1]
+        factors = [factor for factor in operands(function, sympy.Mul) if factor != 1]
         is_loose = body[0] == "-" or (len(factors) == 1 and factors[0].is_Add)
         return signs + (_bracket(body) if is_loose else body)
 

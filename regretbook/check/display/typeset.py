@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import sympy
@@ -11,8 +12,10 @@ from sympy.core.function import AppliedUndef
 from sympy.core.parameters import global_parameters
 
 from ..language.averages import Average
-from ..language.expressions import Named, entries_of, symbols_of, to_sympy, unevaluated
-from ..language.terms import SIGNS, Term, sign_of
+from ..language.expressions import Named, entries_of, symbols_of
+from ..language.terms import SIGNS, sign_of
+from ..language.text import plain
+from .data import MIME_TYPE, ClaimData, LineData
 from .printer import TEX_RELATIONS, Printer
 
 PAGE = 72  # characters across
@@ -67,27 +70,44 @@ class Statement:
         claim = f"{verdict}: {plain(self._first)}{steps}" + (conditions and f", for {conditions}")
         return ". ".join([claim, *self._notes(brief=False)])
 
+    def _data(self) -> ClaimData:
+        write = partial(tex, as_written=self._as_written)
+        lines = [
+            LineData(relation=TEX_RELATIONS[x.relation], formula=write(x.formula), reason=x.reason)
+            for x in self._lines
+        ]
+        return ClaimData(
+            is_proved=self._refutation is None,
+            first=write(self._first),
+            lines=lines,
+            hypotheses=self._hypotheses(),
+            proves="",
+            cites=[],
+            rests_on=[],
+        )
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, ClaimData]:
+        return {MIME_TYPE: self._data()}
+
     def _repr_markdown_(self) -> str:
-        notes = "".join(f" {markdown(note)}." for note in self._notes(brief=True))
-        return f"$$\n{self._derivation()}\n$$\n\n{self._verdict()}{notes}"
+        data, notes = self._data(), (f" {markdown(note)}." for note in self._notes(brief=True))
+        return f"$$\n{self._derivation(data)}\n$$\n\n{self._verdict(data)}{''.join(notes)}"
 
     def _repr_latex_(self) -> str:
-        verdict = self._verdict() + "".join(f" {note}." for note in self._notes(brief=True))
+        data = self._data()
+        verdict = self._verdict(data) + "".join(f" {note}." for note in self._notes(brief=True))
         verdict = _text(verdict.replace("✓", r"$\checkmark$").replace("✗", r"$\times$"))
-        return rf"$$\begin{{gathered}}{self._derivation()}\\{verdict}\end{{gathered}}$$"
+        return rf"$$\begin{{gathered}}{self._derivation(data)}\\{verdict}\end{{gathered}}$$"
 
     def _notes(self, *, brief: bool) -> list[str]:
         """Sentences to follow the verdict, as text with `$TeX$`."""
         return []
 
-    def _tex(self, expr: Basic) -> str:
-        return tex(expr, as_written=self._as_written)
-
-    def _derivation(self) -> str:
-        rows = [f"{TEX_RELATIONS[ln.relation]} {self._tex(ln.formula)}" for ln in self._lines]
-        if len(rows) == 1 and not self._lines[0].reason:
-            return f"{self._tex(self._first)} {rows[0]}"
-        first, reasons = self._tex(self._first), [line.reason for line in self._lines]
+    def _derivation(self, data: ClaimData) -> str:
+        rows = [f"{line['relation']} {line['formula']}" for line in data["lines"]]
+        first, reasons = data["first"], [line["reason"] for line in data["lines"]]
+        if reasons == [""]:
+            return f"{first} {rows[0]}"
         left, right = width(first), max(map(width, rows))
         beside = max(len(why) + 4 for why in reasons)
         formulas = self._formulas()
@@ -123,9 +143,13 @@ class Statement:
                 yield SIGNS[sign](symbol, 0, evaluate=False)
         yield from self._given
 
-    def _verdict(self) -> str:
+    def _verdict(self, data: ClaimData) -> str:
         if self._refutation is not None:
             return str(self._refutation)
+        hypotheses = "; ".join(data["hypotheses"])
+        return f"✓ Proved for {hypotheses}." if hypotheses else "✓ Proved."
+
+    def _hypotheses(self) -> list[str]:
         signed = {c.lhs: c.rel_op for c in self._conditions() if c not in self._given}
         groups: dict[tuple[str, str], list[str]] = {}
         for symbol in self._symbols():
@@ -137,8 +161,7 @@ class Statement:
             elif sign or symbol not in symbols_of(self._given):
                 groups.setdefault(("" if sign else "real ", sign), []).append(tex(symbol))
         conditions = [f"{kind}${', '.join(names)}{sign}$" for (kind, sign), names in groups.items()]
-        conditions += [f"${_tex_condition(condition)}$" for condition in self._given]
-        return f"✓ Proved for {'; '.join(conditions)}." if conditions else "✓ Proved."
+        return conditions + [f"${_tex_condition(condition)}$" for condition in self._given]
 
 
 @dataclass(frozen=True, repr=False)
@@ -198,19 +221,6 @@ def hidden_symbols(formulas: list[Basic]) -> Iterator[Symbol]:
 def _definitions(formulas: list[Basic]) -> list[Basic]:
     unfolded = [call.unfold() for formula in formulas for call in formula.atoms(Named)]
     return unfolded and unfolded + _definitions(unfolded)
-
-
-def plain(expr: Basic) -> str:
-    """Return `expr` as plain text, in its written order."""
-    with sympy.evaluate(True):
-        return re.sub(r"(?<![\w.*/])1\*(?!\*)|(?<!\*)\*1(?=/)", "", sympy.sstr(expr, order="none"))
-
-
-def shown(term: Term) -> str:
-    """Return one of the checker's own terms as plain text."""
-    with unevaluated():
-        expr = to_sympy(term)
-    return plain(expr)
 
 
 def tex(expr: Basic, *, as_written: bool = True) -> str:

@@ -8,30 +8,29 @@ from typing import Any
 import sympy
 from sympy import Basic, Symbol
 
-from ..arithmetic.algebra import is_whole
+from .. import search
 from ..arithmetic.context import Context
-from ..calculus.definedness import legal
-from ..display.typeset import Line, Posit, is_as_written, plain
+from ..display.typeset import Line, Posit, is_as_written
 from ..guards.clashes import require_no_clash_with_own_facts
 from ..guards.redefinition import require_within_theory
 from ..kernel.citations import Citable, Citation
+from ..kernel.derivations import Induction, posited
 from ..kernel.foundations import Foundations, Stated
-from ..kernel.methods import Aids, condition
+from ..kernel.justifications import Aids
 from ..kernel.rules import (
     Assumption,
     Lemma,
     assumed,
-    discharged,
     established,
-    generalised,
-    one_stage_later,
 )
 from ..language.clock import timed
-from ..language.errors import Refuted, Undecided
-from ..language.expressions import RELATIONS, compare, exact, parse, symbols_of
-from ..language.terms import Variable, variables
-from .claims import Claim, consistent, derive, displayable, hypotheses_of, noted
+from ..language.errors import Undecided
+from ..language.expressions import RELATIONS, compare, condition, exact, symbols_of
+from ..language.text import plain
+from .blocks import hypotheses_of, noted
+from .claims import Claim
 from .lookalikes import require_one_meaning
+from .steps import Derivation, displayable
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,8 +42,12 @@ class Fact(Posit, Citable):
         return self._assumed(source=None)
 
     def _assumed(self, source: Any) -> Lemma:
-        parts = self.statement, self.for_all, self.given, self._as_written
-        return timed(lambda: assumed(self.name, *_posited(*parts), source=source))
+        def state() -> Lemma:
+            require_one_meaning([self.statement, *self.given], as_written=self._as_written)
+            lemma, variables = posited(self.statement, self.for_all, self.given, search)
+            return assumed(self.name, lemma, variables, source=source)
+
+        return timed(state)
 
     def _cited(self) -> Citation:
         return Citation.of(self._lemma, self.name)
@@ -54,9 +57,8 @@ class Fact(Posit, Citable):
 
         Whatever cites it then rests on those, and none of them can be proved from it.
         """
-        goal, relation = self.statement, relation_of(self.statement)
         refusal = "This is what was to be proved, and the steps given for it are not enough"
-        proof = derive(goal.lhs, [(relation, goal.rhs, "", by)], self.given, refusal)
+        proof = replace(_in_one_step(self.statement, by, self.given), refusal=refusal).proved()
         grounds = established(self._lemma, proof._lemma)
         beneath = Foundations(grounds)
         if self._lemma.assumptions & beneath.own or self in beneath.stated:
@@ -76,6 +78,11 @@ class Fact(Posit, Citable):
         """Keep the proof's grounds, where every claim that cites this fact will find them."""
         (itself,) = self._lemma.assumptions
         object.__setattr__(itself, "proved_from", grounds)
+
+
+def _in_one_step(goal: Basic, by: Aids, given: tuple[Basic, ...]) -> Derivation:
+    relation = relation_of(goal)
+    return Derivation.of(goal.lhs, [(relation, goal.rhs, "", by)], given)
 
 
 def require_sound_foundations(
@@ -143,63 +150,34 @@ def _general(
     return general
 
 
-def _posited(
-    statement: Basic, general: tuple[Symbol, ...], provisos: tuple[Basic, ...], as_written: bool
-) -> tuple[Lemma, list[Variable]]:
-    """Return the statement, shown to be defined under its provisos, and all of its variables."""
-    require_one_meaning([statement, *provisos], as_written=as_written)
-    conditions, context = consistent(provisos)
-    try:
-        simplified = legal(written := parse(statement), context)
-    except Refuted as error:
-        raise Undecided(f"{plain(statement)} needs a proviso in given=: {error}") from None
-    return Lemma(simplified, context.hypotheses, general), variables([written, *conditions])
-
-
 class BackwardInduction:
     """An induction that is under way. Prove its base and its step, then call `conclude`."""
 
-    def __init__(self, goal: Basic, stage: Symbol, start: Basic, general: Any, given: Any):
-        self._goal, self._stage, self._start, self._given = goal, stage, start, given
-        self._range, self._as_written = compare(stage, "<=", start), is_as_written()
-
-        def state() -> tuple[Lemma, Lemma]:
-            if not is_whole(parse(stage)) or not is_whole(legal(parse(start), Context())):
-                raise ValueError(f"the stage {stage} and the start {start} must be integers")
-            if {stage, *general} & {v.declared for v in variables([parse(start)])}:
-                raise ValueError(f"the start {start} must not depend on {stage} or on for_all")
-            whole, its_variables = _posited(goal, general, (*given, self._range), self._as_written)
-            return whole, one_stage_later(whole, stage, its_variables)
-
-        self._whole, self._later = timed(state)
+    def __init__(self, induction: Induction):
+        self._induction, self._as_written = induction, is_as_written()
 
     @property
     def hypothesis(self) -> Citation:
         """The goal one stage later. It holds for all of `for_all`, and so can be averaged."""
-        return Citation.of(self._later, *(each.name for each in self._later.assumptions))
+        later = self._induction.hypothesis
+        return Citation.of(later, *(each.name for each in later.assumptions))
 
     def conclude(self, base: Aids, step: Aids) -> Claim:
         """Prove the goal by `base` at the start, and by `step` at each stage before it."""
-        goal, stage = self._goal, self._stage
-        relation = relation_of(goal)
-        next_stage = sympy.Add(stage, 1, evaluate=False)
-        proofs = []
-        for part, by, where in [
-            ("base", base, compare(stage, "=", self._start)),
-            ("step", step, compare(next_stage, "<=", self._start)),
-        ]:
+        induction, goal = self._induction, self._induction.goal
+
+        def prove(part: str, given: tuple[Basic, ...]) -> Lemma:
+            by = base if part == "base" else step
             try:
-                proofs.append(
-                    derive(goal.lhs, [(relation, goal.rhs, "", by)], (*self._given, where))
-                )
+                return _in_one_step(goal, by, given).proved()._lemma
             except Undecided as error:
                 raise Undecided(f"in the {part} of the induction, {error}") from None
-        assumptions = discharged(self._later, stage, *(proof._lemma for proof in proofs))
-        given, context = (*self._given, self._range), Context(self._whole.hypotheses)
-        require_sound_foundations(assumptions, context)
-        lemma = generalised(self._whole.fact, context, symbols_of([goal, *given]), assumptions)
-        lines = (Line(relation, goal.rhs, f"backward induction on ${sympy.latex(stage)}$"),)
-        return noted(Claim(goal.lhs, lines, given, None, self._as_written, lemma))
+
+        lemma = induction.lemma(prove)
+        require_sound_foundations(lemma.assumptions, induction.context)
+        reason = f"backward induction on ${sympy.latex(induction.stage)}$"
+        lines = (Line(relation_of(goal), goal.rhs, reason),)
+        return noted(Claim(goal.lhs, lines, induction.given, None, self._as_written, lemma))
 
 
 def backward_induction(
@@ -222,4 +200,10 @@ def backward_induction(
     if not isinstance(stage, Symbol):
         raise TypeError(f"the stage must be a sympy Symbol, got {stage!r}")
     general = tuple(symbol for symbol in _general(for_all, goal, provisos) if symbol != stage)
-    return BackwardInduction(goal, stage, exact(start), general, provisos)
+    start, written = exact(start), is_as_written()
+
+    def state() -> Induction:
+        require_one_meaning([goal, *provisos, compare(stage, "<=", start)], as_written=written)
+        return Induction(goal, stage, start, general, provisos, search)
+
+    return BackwardInduction(timed(state))

@@ -10,11 +10,12 @@ from sympy.core.function import AppliedUndef
 
 from ..arithmetic.algebra import substitute
 from ..display.printer import Printer
-from ..display.typeset import hidden_symbols, plain, tex
+from ..display.typeset import hidden_symbols, tex
 from ..kernel.rules import Assumption
 from ..language.averages import Average
 from ..language.expressions import Named, entries_of, parse
 from ..language.terms import Table, Term, shape, sign_of, subterms
+from ..language.text import plain
 
 BLANK = Symbol(r"\cdot")
 

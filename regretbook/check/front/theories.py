@@ -1,18 +1,20 @@
 """A theory: facts about its own symbols and tables, and the lemmas that follow from them."""
 
 import pkgutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
 from sympy import Symbol
 
+from .. import search
 from ..arithmetic.context import Context
 from ..display.typeset import Line
-from ..kernel.foundations import Foundations
+from ..kernel.foundations import Foundations, with_proofs
 from ..kernel.rules import Assumption, Lemma
-from .claims import Claim, noted
+from .blocks import noted
+from .claims import Claim
 from .facts import Fact, parts_of_fact, relation_of, require_sound_foundations
 
 
@@ -101,27 +103,18 @@ class Stated(Fact):
                 raise ValueError(
                     f"'{self.name}' does not rest on this '{proof._proves}': leave that proof out"
                 )
-            replaced[proof._stated] = proof._lemma.assumptions
-        lemma = replace(self._lemma, assumptions=frozenset(self._grounds(replaced)))
+            replaced[proof._stated] = proof._lemma
+        lemma = with_proofs(cast(Any, self), replaced)
         opened = [
             x
             for x in self.beneath.stated - replaced.keys()
             if replaced.keys() & Foundations([x]).stated
         ]
-        require_sound_foundations(lemma.assumptions, Context(lemma.hypotheses), opened)
+        require_sound_foundations(lemma.assumptions, Context(search, lemma.hypotheses), opened)
         goal = self.statement
         lines = (Line(relation_of(goal), goal.rhs, ""),)
         claim = Claim(goal.lhs, lines, self.given, None, self._as_written, lemma)
         return noted(self._as_its_proof(claim))
-
-    def _grounds(self, replaced: Mapping[Any, frozenset[Assumption]]) -> Iterator[Assumption]:
-        if self in replaced:
-            yield from replaced[self]
-        elif replaced.keys() & self.beneath.stated:
-            for used in self.uses or ():
-                yield from used._grounds(replaced)
-        else:
-            yield from self._lemma.assumptions
 
 
 def _statement_of(home: str, name: str) -> Stated:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
+from .. import search
 from ..arithmetic.algebra import substitute
 from ..arithmetic.context import Context
 from ..kernel.foundations import Foundations
@@ -33,7 +34,9 @@ def require_no_clash_with_own_facts(cited: frozenset[Assumption], context: Conte
 
 def said_by(facts: list[Assumption]) -> Context:
     """Return the facts, with their provisos, at one value of each symbol."""
-    return Context(tuple(x for fact in facts for x in (*fact.statement[1:], fact.statement[0])))
+    return Context(
+        search, tuple(x for fact in facts for x in (*fact.statement[1:], fact.statement[0]))
+    )
 
 
 def clashes(fact: Lemma, context: Context, *, assume_provisos: bool = False) -> bool:

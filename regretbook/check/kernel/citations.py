@@ -1,6 +1,7 @@
 """What a reader can do with a claim or a fact: put formulas in it, average it, and sum it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from sympy import Basic, Symbol
 
 from ..arithmetic.context import Context
 from ..language.averages import Law
+from ..language.errors import NotProved
 from ..language.expressions import exact
 from ..language.terms import conjuncts
 from .foundations import Foundations
@@ -90,3 +92,10 @@ class Citation(Citable):
                 raise ValueError(f"{symbol!r} is not a symbol of {what}, which has {names}")
         general = self.general.difference(old).union(*(f.free_symbols - fixed for f in new))
         return Citation(rule, general, self.assumptions, self.name)
+
+
+def with_those_that_apply(context: Context, lemmas: Iterable[Citation], values: Values) -> Context:
+    for cited in lemmas:
+        with suppress(NotProved):
+            context = cited.added_to(context, values)
+    return context

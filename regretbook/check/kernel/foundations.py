@@ -1,7 +1,8 @@
 """What lies beneath a claim: what it cites, what the proofs of those cite, and so on."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Protocol
 
 from sympy import Basic, Symbol
@@ -63,6 +64,21 @@ class Foundations:
         names = Counter([*(x.name for x in self.own), *(x.name for x in self.stated)])
         if twice := [name for name in names if names[name] > 1]:
             raise ValueError(f"two different facts are both called '{min(twice)}'")
+
+
+def with_proofs(lemma: Stated, proofs: Mapping[Stated, Lemma]) -> Lemma:
+    """Return `lemma`, resting on `proofs` in place of the book's proofs of those statements."""
+
+    def grounds(each: Stated) -> Iterator[Assumption]:
+        if each in proofs:
+            yield from proofs[each].assumptions
+        elif proofs.keys() & Foundations([each]).stated:
+            for used in each.uses or ():
+                yield from grounds(used)
+        else:
+            yield from each._lemma.assumptions
+
+    return replace(lemma._lemma, assumptions=frozenset(grounds(lemma)))
 
 
 def _by_name(fact: Assumption | Stated) -> tuple[str, str]:

@@ -5,19 +5,16 @@ place where the claim is easy. The other symbols stay where they are.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from sympy import Eq, Ge, Gt, Le, Lt, S, Sum, Symbol, exp, log
+from sympy import Eq, Ge, Gt, Le, Lt, Symbol
 
-from ..arithmetic.algebra import differentiate, substitute
+from ..arithmetic.algebra import differentiate
 from ..arithmetic.context import Context
 from ..calculus.definedness import legal
-from ..display.typeset import shown
-from ..language.errors import Undecided
 from ..language.expressions import exact, parse
-from ..language.terms import Mean, Node, Term, Variable, fresh, has, subterms, variables, wholeness
+from ..language.terms import Node, Term, Variable, fresh, wholeness
 
 # A goal, its context, and the place that the travelling symbol has reached.
 Obligation = tuple[Term, Context, Term]
@@ -92,24 +89,6 @@ def chord(x: Symbol, low: Any, high: Any) -> Move:
         yield Node(Le, differentiate(differentiate(slack, t), t), 0), between, t
 
     return Move(x, obligations)
-
-
-def obvious_moves(goal: Node) -> Iterator[tuple[str, Move]]:
-    """Yield moves from where an inequality is tight, each with the words that would ask for it."""
-    curved = [
-        part
-        for part in subterms(goal)
-        if isinstance(part, exp | log) or part.is_Pow and not part.exp.is_Rational
-    ]
-    if goal.head not in (Le, Ge) or has(goal, Sum, Mean):
-        return
-    for x in variables(curved):
-        for place in [S.Zero, S.One, S.Half, *(other for other in variables([goal]) if other != x)]:
-            with suppress(Undecided):
-                if substitute(_slack(goal), {x: place}) == 0:
-                    for move in derivative, tangent:
-                        words = f"{move.__name__}({x.declared}, at={shown(place)})"
-                        yield words, move(x.declared, place)
 
 
 def _place(value: Any, context: Context) -> Term:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
-from itertools import islice
+from functools import cached_property, partial
+from itertools import product
 
 import sympy
 
@@ -11,77 +11,56 @@ from ..arithmetic.context import Context, Words
 from ..arithmetic.tables import has_tables
 from ..calculus.definedness import legal
 from ..calculus.series import with_sums_closed
-from ..display.typeset import shown
-from ..guards.consistency import CONTRADICTION, with_those_that_apply
-from ..language.errors import NotProved, Refuted, Undecided
+from ..language.errors import NotProved, Undecided
 from ..language.expressions import parse
-from ..language.terms import FALSE, Node, Term, conjuncts, has
-from ..second_opinion.sampling import Net
-from .citations import Citation
-from .methods import Cases, Plan
-from .moves import Move, obvious_moves
+from ..language.terms import Node, conjuncts, has
+from ..language.text import shown
+from .citations import Citation, with_those_that_apply
+from .justifications import Cases, Justification
+from .moves import Move, derivative, tangent
 from .rules import Values
 
-OBVIOUS_MOVES = 6
-
-
-def is_relative(relation: Term, context: Context, plan: Plan) -> bool:
-    """With tables or facts, values at which a claim fails need not be a counterexample."""
-    uses_facts = any(cited.assumptions for cited in plan.citations)
-    return uses_facts or any(map(has_tables, [relation, *context.hypotheses]))
+CONTRADICTION = "these facts contradict each other, so they would prove anything"
 
 
 class Proof:
     """The proof of one relation, which errors call `words`."""
 
-    def __init__(self, relation: Node, words: Words):
-        self.relation, self.words = relation, words
+    def __init__(self, relation: Node, context: Context, by: Justification, words: Words):
+        self.relation, self.context, self.by, self.words = relation, context, by, words
         self.moves_found: list[str] = []
+        # With tables or facts, values at which a claim fails need not be a counterexample.
+        uses_facts = any(cited.assumptions for cited in by.citations)
+        self.is_relative = uses_facts or any(map(has_tables, [relation, *context.hypotheses]))
+        self._cites_first = self.is_relative and not isinstance(by.move, Move)
 
-    def outright(self, net: Net, plan: Plan) -> Node:
-        """Return the relation simplified. The net tests the verdict, whichever it is."""
-        try:
-            goal = legal(self.relation, net.context)
-            self._follow(plan, goal, net.context, can_refute=True)
-        except Refuted as error:
-            net.confirm(error)
-            raise
-        net.test()
+    @cached_property
+    def informed(self) -> Context:
+        """Facts come first, since they may show that the relation is defined."""
+        return _informed(self.context, self.by.lemmas if self._cites_first else (), {})
+
+    @cached_property
+    def conclusion(self) -> Node:
+        """Prove the relation, and return it simplified."""
+        goal = legal(self.relation, self.informed)
+        rest = Justification((), self.by.move) if self._cites_first else self.by
+        self._follow(rest, goal, self.informed, can_refute=not self.is_relative)
         return goal
 
-    def from_facts(self, context: Context, plan: Plan) -> Node:
-        """Return the relation simplified. Facts come first: they may show that it is defined."""
-        try:
-            if not isinstance(plan.move, Move):
-                context, plan = _informed(context, plan.lemmas, {}), Plan((), plan.move)
-            if (witness := context.question(FALSE).answer()) is True:
-                raise Undecided(CONTRADICTION)
-            goal = legal(self.relation, context)
-            self._follow(plan, goal, context, can_refute=False)
-            if witness is not None and plan.move is None:
-                numbers, claim = context.in_numbers(goal)
-                try:
-                    Net(claim, numbers.hypotheses, numbers).test()
-                except Refuted as error:
-                    raise Refuted("the net finds that it fails", error.counterexample) from None
-        except Refuted as error:
-            raise self._does_not_follow(error) from None
-        return goal
-
-    def _does_not_follow(self, why: NotProved) -> Undecided:
+    def does_not_follow(self, why: NotProved) -> Undecided:
         return Undecided(f"{self.words()} does not follow from these facts: {why}")
 
-    def _follow(self, plan: Plan, goal: Node, context: Context, *, can_refute: bool) -> None:
+    def _follow(self, by: Justification, goal: Node, context: Context, *, can_refute: bool) -> None:
         try:
-            if isinstance(plan.move, Move):
-                return _make(plan.move, goal, context, plan.lemmas)
-            informed = _informed(context, plan.lemmas, {})
-            if plan.move is not None:
-                return self._split(plan.move, goal, informed)
+            if isinstance(by.move, Move):
+                return _make(by.move, goal, context, by.lemmas)
+            informed = _informed(context, by.lemmas, {})
+            if by.move is not None:
+                return self._split(by.move, goal, informed)
         except NotProved as error:
             # A failed lemma or move does not make the claim false; only a counterexample does.
             if not can_refute:
-                raise self._does_not_follow(error) from None
+                raise self.does_not_follow(error) from None
             with suppress(Undecided):
                 context.require(goal, self.words)
             raise Undecided(f"by= does not prove {self.words()}: {error}") from None
@@ -93,17 +72,17 @@ class Proof:
         conditions = [legal(parse(condition), context) for condition, _ in cases.branches]
         cover = Node(sympy.Or, *conditions)
         context.require(cover, lambda: "the cases cover the hypotheses", lambda: "no case applies")
-        for condition, (_, plan) in zip(conditions, cases.branches, strict=True):
+        for condition, (_, by) in zip(conditions, cases.branches, strict=True):
             try:
-                self._follow(plan, goal, context.assuming(*conjuncts(condition)), can_refute=False)
+                self._follow(by, goal, context.assuming(*conjuncts(condition)), can_refute=False)
             except NotProved as error:
                 raise Undecided(f"in the case {shown(condition)}, {error}") from None
 
     def _has_shortcut(self, goal: Node, context: Context, informed: Context) -> bool:
         """Try closed forms and one-line moves, which are quicker than a thorough search."""
-        moves = list(islice(obvious_moves(goal), OBVIOUS_MOVES))
+        places = list(context.search.tight_places(goal))
         may_close = has(goal, sympy.Sum) and not has_tables(goal)
-        if not (moves or may_close):
+        if not (places or may_close):
             return False
         if informed.question(goal).is_quickly_proved():
             return True
@@ -112,11 +91,11 @@ class Proof:
             with suppress(Undecided):
                 informed.require(closed, self.words)
                 return True
-        for name, move in moves:
-            obligations = move.obligations(goal, parse(move.symbol), informed)
+        for (x, place), move in product(places, (derivative, tangent)):
+            obligations = move(x.declared, place).obligations(goal, x, informed)
             with suppress(NotProved):
                 if all(inner.question(each).is_quickly_proved() for each, inner, _ in obligations):
-                    self.moves_found.append(name)
+                    self.moves_found.append(f"{move.__name__}({x.declared}, at={shown(place)})")
                     return True
         return False
 

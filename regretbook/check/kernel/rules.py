@@ -17,9 +17,9 @@ from sympy import And, Eq, Ge, Gt, Le, Lt, Symbol
 from ..arithmetic.algebra import substitute
 from ..arithmetic.context import Context
 from ..calculus.definedness import legal
-from ..display.typeset import shown
 from ..language.expressions import parse
 from ..language.terms import Mean, Node, Term, Variable, bound, declaration, fresh, like, shape
+from ..language.text import shown
 
 Values = Mapping[Variable, Term]
 

@@ -10,6 +10,7 @@ from sympy.concrete import expr_with_limits
 from sympy.core.function import AppliedUndef
 from sympy.core.parameters import global_parameters
 from sympy.functions.elementary import piecewise
+from sympy.logic.boolalg import Boolean
 
 from .averages import Average
 from .errors import Undecided
@@ -101,6 +102,16 @@ def exact(value: Any) -> Basic:
         if id(part) not in seen:
             seen.add(id(part))
             waiting += part.args
+    return expr
+
+
+def condition(value: Any) -> Basic:
+    """Return a hypothesis as a sympy object."""
+    if value is False:
+        raise TypeError("a hypothesis is Python's False: write Eq(a, 1), not a == 1")
+    expr = exact(value)
+    if not isinstance(expr, Boolean) or isinstance(expr, Expr):
+        raise TypeError(f"a hypothesis must be a condition such as x > 0, got {expr}")
     return expr
 
 

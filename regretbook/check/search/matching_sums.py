@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import sympy
 from sympy import Basic, Symbol
 
-from ..display.typeset import plain
 from ..kernel.citations import Citable, Citation
 from ..language.averages import Average, Law
 from ..language.expressions import compare, unevaluated
+from ..language.text import plain
 
 
 class Pair(NamedTuple):

@@ -24,7 +24,6 @@ from ..arithmetic.intervals import (
     holds,
     verdict,
 )
-from ..display.typeset import shown
 from ..language.errors import Refuted, Undecided
 from ..language.terms import (
     COMPARISONS,
@@ -37,6 +36,7 @@ from ..language.terms import (
     subterms,
     variables,
 )
+from ..language.text import shown
 from .estimates import estimate
 
 POINTS = 40
@@ -45,7 +45,7 @@ TRIES = 4  # for each point
 EDGES = [Fraction(text) for text in "0 1 -1 2 1/2 3".split()]
 
 
-class Net:
+class SecondOpinion:
     """`claim` and `hypotheses` are as written. `context` gives a first point, and definitions."""
 
     def __init__(self, claim: Term, hypotheses: Sequence[Term], context: Context):

@@ -1,0 +1,101 @@
+"""The calls that state a claim: `equal`, `at_most`, `chain` and `refute`."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from sympy import Symbol
+
+from .. import search
+from ..arithmetic.context import Context, as_sympy
+from ..arithmetic.intervals import enclose
+from ..arithmetic.tables import has_tables
+from ..calculus.definedness import legal
+from ..calculus.series import with_sums_closed
+from ..display.typeset import Line, Refutation, Statement, is_as_written
+from ..kernel.derivations import consistent
+from ..kernel.justifications import Aids
+from ..language.clock import timed
+from ..language.errors import NotProved, Refuted, Undecided
+from ..language.expressions import (
+    compare,
+    exact,
+    parse,
+)
+from ..language.text import plain
+from ..second_opinion.at_points import SecondOpinion
+from .blocks import hypotheses_of, noted
+from .claims import Claim
+from .lookalikes import require_one_meaning
+from .steps import Derivation, displayable, nearest_float
+
+
+def equal(lhs: Any, rhs: Any, given: Iterable[Any] = (), by: Aids = ()) -> Claim:
+    """Prove that lhs = rhs wherever `given` holds."""
+    return chain(lhs, ("=", rhs, "", by), given=given)
+
+
+def at_most(lhs: Any, rhs: Any, given: Iterable[Any] = (), by: Aids = ()) -> Claim:
+    """Prove that lhs ≤ rhs wherever `given` holds.
+
+    >>> import sympy
+    >>> from regretbook import check
+    >>> x = sympy.Symbol("x", positive=True)
+    >>> check.at_most(2, x + 1 / x)
+    Proved: 2 <= x + 1/x, for x > 0
+    """
+    return chain(lhs, ("<=", rhs, "", by), given=given)
+
+
+def chain(first: Any, *steps: tuple[Any, ...], given: Iterable[Any] = ()) -> Claim:
+    """Prove a derivation, and display it with a reason beside each line.
+
+    A step is (relation, formula), then optionally a reason, then optionally its own `by`.
+    The relation is one of "=", "<=", "<", ">=" and ">". A reason is text, with `$TeX$`; or it is
+    the step's `by`, and the facts in it are then named beside the line.
+    """
+    return noted(Derivation.of(first, steps, hypotheses_of(given)).proved())
+
+
+def refute(
+    lhs: Any,
+    relation: str,
+    rhs: Any,
+    given: Iterable[Any] = (),
+    at: Mapping[Symbol, Any] | None = None,
+) -> Statement:
+    """Show that a claim is false: at the rational point `at`, or at one that the checker finds."""
+    claim, hypotheses = compare(lhs, relation, rhs), hypotheses_of(given)
+    written = is_as_written()
+
+    def check() -> Statement:
+        require_one_meaning([claim, *hypotheses], as_written=written)
+        conditions, context = consistent(hypotheses, search)
+        opinion = SecondOpinion(parse(claim), conditions, context)
+        if any(map(has_tables, [opinion.claim, *conditions])):
+            raise Undecided("to refute a claim about tables, put a formula in place of each")
+        question = context.question(with_sums_closed(legal(opinion.claim, context), context, legal))
+        if at is None:
+            point = question.answer()
+        else:
+            chosen = {
+                parse(s): legal(parse(exact(value)), Context(search)) for s, value in at.items()
+            }
+            if bad := [v for v in question.symbols if not chosen.get(v, v).is_Rational]:
+                raise ValueError(f"at= needs a rational value for {bad[0].declared}")
+            point = {v: Fraction(chosen[v].p, chosen[v].q) for v in question.symbols}
+            if not question.is_counterexample(point):
+                raise NotProved(f"{dict(at)} is not a counterexample to {plain(claim)}")
+        if point is True:
+            raise NotProved(f"{plain(claim)} cannot be refuted: it is true")
+        if point is None:
+            raise Undecided(f"found no counterexample to {plain(claim)}: pass one as at=")
+        values = as_sympy(point)
+        opinion.confirm(Refuted(f"{plain(claim)} is false", values))
+        sides = tuple(nearest_float(*enclose(side, point)) for side in question.goal.parts)
+        line = Line(relation, claim.rhs, "")
+        return displayable(
+            Statement(claim.lhs, (line,), hypotheses, Refutation(values, sides), written)
+        )
+
+    return noted(timed(check))
