@@ -55,7 +55,7 @@ from regretbook import check
 random.seed(0)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
-check.questions.RESOURCE_LIMIT = 0
+check.search.strategy.RESOURCE_LIMIT = 0
 xs, stopped = sympy.symbols("x:8", positive=True), 0
 sides = 8 * sympy.prod(xs), sum(x**8 for x in xs)
 for _ in range(30):
