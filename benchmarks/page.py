@@ -1,4 +1,4 @@
-"""Time the cells that run in the page: `python -m benchmarks.page`, after `make test-published`."""
+"""Time the cells that run in the page: `python -m benchmarks.page`, after `make test-site`."""
 
 import shutil
 import statistics

@@ -1,4 +1,4 @@
-"""A seeded slice of `make fuzz`, and tests of the fuzzer itself."""
+"""A seeded slice of the fuzzing in `make trials`, and tests of the fuzzer itself."""
 
 import re
 from collections import Counter

@@ -73,7 +73,7 @@ def mutmut(copy: Path, *arguments: str) -> str:
 
 def change(copy: Path, mutant: str) -> tuple[str, str, str]:
     """Return a mutant's function, its mutated line, and its diff. Unlike its number, these last."""
-    from mutmut.mutation.diff_apply import get_diff_for_mutant  # Only `make mutate` installs it.
+    from mutmut.mutation.diff_apply import get_diff_for_mutant  # Only `make trials` installs it.
 
     with chdir(copy):
         lines = [x for x in get_diff_for_mutant(mutant).splitlines()[2:] if x[:1] in ("+", "-")]
