@@ -114,7 +114,7 @@ class Context:
             ):
                 new = {sides[0]: sides[1]}
                 definitions = {s: substitute(value, new) for s, value in definitions.items()} | new
-                rest = [substitute(c, new) for c in rest + declaration(*sides)]
+                rest = [substitute(c, new) for c in (*rest, *declaration(*sides))]
             else:
                 rest.append(condition)
         return definitions, rest

@@ -1,9 +1,9 @@
 """Display claims and facts, with their hypotheses and their verdicts."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import sympy
@@ -128,7 +128,7 @@ class Statement:
         return [self._first, *(line.formula for line in self._lines), *self._given]
 
     def _symbols(self) -> list[Symbol]:
-        return _symbols(self._formulas())
+        return list(_symbols(*self._formulas()))
 
     def _conditions(self) -> Iterator[Basic]:
         """The symbols' declared signs, unless a hypothesis says more; then the hypotheses."""
@@ -183,7 +183,7 @@ class Posit:
         return f"$$\n{statement}\n$$\n\nAssumed ({markdown(self.name)}){where}."
 
     def _range(self, write: Callable[[Basic], str]) -> str:
-        symbols = _symbols([self.statement, *self.given])
+        symbols = _symbols(self.statement, *self.given)
         signs = [SIGNS[sign](s, 0, evaluate=False) for s in symbols if (sign := sign_of(s))]
         parts = {
             ", for all ": self.for_all,
@@ -202,23 +202,24 @@ def is_as_written() -> bool:
     return not global_parameters.evaluate
 
 
-def _symbols(formulas: list[Basic]) -> list[Symbol]:
+@lru_cache(maxsize=64)
+def _symbols(*formulas: Basic) -> tuple[Symbol, ...]:
     """Those in sight. Also tables, and symbols inside named functions, if they are declared."""
     everything = [*formulas, *_definitions(formulas)]
     tables = {entries_of(entry) for f in everything for entry in f.atoms(AppliedUndef)}
     drawn = {mean.args[1] for f in everything for mean in f.atoms(Average)}
     hidden = [s for s in [*hidden_symbols(formulas), *tables, *drawn] if s.is_integer or sign_of(s)]
-    return symbols_of([*formulas, *hidden])
+    return tuple(symbols_of([*formulas, *hidden]))
 
 
-def hidden_symbols(formulas: list[Basic]) -> Iterator[Symbol]:
+def hidden_symbols(formulas: Sequence[Basic]) -> Iterator[Symbol]:
     """The symbols that named functions use without being given them."""
     for call in {call for formula in formulas for call in formula.atoms(Named)}:
         yield from set(symbols_of([definition := call.unfold()])) - call.free_symbols
         yield from hidden_symbols([definition])
 
 
-def _definitions(formulas: list[Basic]) -> list[Basic]:
+def _definitions(formulas: Sequence[Basic]) -> list[Basic]:
     unfolded = [call.unfold() for formula in formulas for call in formula.atoms(Named)]
     return unfolded and unfolded + _definitions(unfolded)
 

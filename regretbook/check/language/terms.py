@@ -152,13 +152,16 @@ def sign_of(symbol: Symbol) -> str | None:
     return next((sign for sign in SIGNS if getattr(symbol, f"is_{sign}")), None)
 
 
-def declaration(variable: Variable, value: Term | None = None) -> list[Node]:
+@lru_cache(maxsize=4096)
+def declaration(variable: Variable, value: Term | None = None) -> tuple[Node, ...]:
     """Return what `variable`'s declaration says of `value`, or of the variable itself."""
     sign, subject = sign_of(variable.declared), variable if value is None else value
-    conditions = [Node(SIGNS[sign], subject, 0)] if sign else []
-    if variable.declared.is_integer and value is not None:
-        conditions.append(wholeness(value))
-    return conditions
+    signed = (Node(SIGNS[sign], subject, 0),) if sign else ()
+    return (
+        (*signed, wholeness(value))
+        if variable.declared.is_integer and value is not None
+        else signed
+    )
 
 
 def wholeness(value: Term) -> Node:

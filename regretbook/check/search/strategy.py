@@ -4,6 +4,8 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate
 
 import sympy
 import z3
@@ -11,7 +13,7 @@ import z3
 from ..arithmetic.intervals import Point, holds
 from ..arithmetic.questions import Negation, Places, Question
 from ..arithmetic.translation import Untranslatable
-from ..language.terms import FALSE, declaration, free, subterms
+from ..language.terms import FALSE, Variable, declaration, free, subterms
 
 # Z3's own count of its work, not seconds: a slow machine reaches the same verdict.
 RESOURCE_LIMIT = 400_000
@@ -61,15 +63,20 @@ def _fails_near(question: Question, point: Point) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
+def _round_values(symbol: Variable) -> list[Fraction]:
+    declared = declaration(symbol, symbol)
+    return [x for x in ROUND_NUMBERS if all(holds(c, {symbol: x}) for c in declared)]
+
+
 def _sample(question: Question) -> bool:
     """Try round numbers, the roundest first. Sampling may refute; it never proves."""
     rng = random.Random(0)
     allowed = {
         symbol: [
             value
-            for value in ROUND_NUMBERS
-            if all(holds(c, {symbol: value}) for c in declaration(symbol, symbol))
-            and all(
+            for value in _round_values(symbol)
+            if all(
                 holds(condition, {symbol: value})
                 for condition in question.hypotheses
                 if free(condition) == {symbol}
@@ -91,20 +98,13 @@ def _rounds(negation: Negation, *, thorough: bool) -> Iterator[z3.ModelRef | Non
 
     Facts come a batch at a time because each one that a proof does not need slows Z3 down.
     """
-    batches = [negation.order_facts(), negation.tangent_facts(everywhere=False)]
-    if thorough:
-        batches = [batches[0] + batches[1], negation.tangent_facts(everywhere=True)]
-    facts = negation.basic_facts()
-    stages = [facts]
-    for batch in filter(None, batches):
-        stages.append(stages[-1] + batch)
-    for stage in stages:
+    for stage in _stages(negation, thorough=thorough):
         verdict, model = _solve(stage, negation, thorough=thorough)
         if verdict != z3.unknown:
             yield model
     if not thorough:
         return
-    facts = facts + negation.order_facts()
+    facts = _with_basic_facts(negation, negation.order_facts())
     for _ in range(REFINEMENTS):
         verdict, model = _solve(facts, negation, thorough=False)
         if verdict == z3.unknown:
@@ -113,6 +113,21 @@ def _rounds(negation: Negation, *, thorough: bool) -> Iterator[z3.ModelRef | Non
         if not (lessons := negation.facts_against(model)):
             return
         facts = facts + lessons
+
+
+def _stages(negation: Negation, *, thorough: bool) -> Iterator[Places]:
+    """A batch is written out only when it is needed, which takes longer than most solving."""
+    yield negation.basic_facts()
+    batches = [negation.order_facts(), negation.tangent_facts(everywhere=False)]
+    if thorough:
+        batches = [batches[0] + batches[1], negation.tangent_facts(everywhere=True)]
+    for more in accumulate(filter(None, batches)):
+        yield _with_basic_facts(negation, more)
+
+
+def _with_basic_facts(negation: Negation, more: Places) -> Places:
+    """`more` may have brought in new terms, so the basic facts are fetched after it."""
+    return negation.basic_facts() + more
 
 
 def _solve(

@@ -104,14 +104,20 @@ class SecondOpinion:
     def _box(self, point: Point) -> Box:
         return {**point, **{v: enclose(x, point) for v, x in self.context.definitions.items()}}
 
-    def _is_allowed(self, point: Point) -> bool:
-        """A definition can only be seen not to fail. Everything else must be seen to hold."""
+    def _is_allowed(self, point: Point, last: Point) -> bool:
+        """A definition can only be seen not to fail. Everything else must be seen to hold.
+
+        `last` is allowed, or empty. Only the conditions on what differs from it are tested.
+        """
         try:
             box = self._box(point)
         except Inconclusive:
             return False
+        still = {v for v in last if last[v] == point[v]}
         declared = [c for v in box for c in declaration(v, v)]
         for condition in [*declared, *self.hypotheses]:
+            if last and free(condition) <= still:
+                continue
             head, sides = shape(condition)
             is_definition = head is sympy.Eq and sides[0] in self.context.definitions
             met = holds(condition, box, estimate)
@@ -135,7 +141,7 @@ class SecondOpinion:
         # Before it wanders, each variable visits the values at which formulas tend to break.
         visits = [(v, edge) for edge in EDGES for v in self.free][::-1]
         for _ in range(TRIES * wanted + len(visits)):
-            if point not in seen and self._is_allowed(point):
+            if point not in seen and self._is_allowed(point, seen[-1] if seen else {}):
                 yield (here := point)
                 seen.append(point)
             if len(seen) == wanted or not self.free:
