@@ -1,4 +1,3 @@
-import gc
 import os
 
 # The workers fill the cores, and a second thread of BLAS would spin while it waited for one.
@@ -13,10 +12,6 @@ settings.load_profile("seeded")
 
 # Its modules need requirements-site.txt. pytest still collects a folder that it is given by name.
 collect_ignore = ["site"]
-
-
-def pytest_collection_finish():
-    gc.freeze()  # Otherwise each full collection goes through every module and test again.
 
 
 def pytest_collection_modifyitems(items):

@@ -28,4 +28,4 @@ def test_wheel(tmp_path):
     cells = cells_of(ROOT / "chapters/episodic/optimism.ipynb")
     code = [text(cell) for cell in cells if cell["cell_type"] == "code"]
     (tmp_path / "chapter.py").write_text("\n\n".join([AWAY_FROM_THE_BOOK, *code]), encoding="utf-8")
-    assert "A slider over" in run(python, "chapter.py")
+    assert "A slider over" in run(python, "-E", "chapter.py")

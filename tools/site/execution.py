@@ -26,7 +26,7 @@ from ..book.executed import PACKAGE, edition, to_execute
 # Names the pages to execute, separated by spaces; the others show their stored text.
 ONLY = "ONLY"
 # At Python's own rate, looking for garbage takes a fourteenth of a chapter's time.
-COLLECT_SELDOM = "--IPKernelApp.exec_lines=__import__('gc').set_threshold(50_000)"
+COLLECT_SELDOM = "--IPKernelApp.exec_lines=__import__('gc').set_threshold(10_000)"
 
 logger = logging.getLogger(__name__)
 
