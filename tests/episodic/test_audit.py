@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import regretbook as rb
-from regretbook.episodic import audit, bounds, instances, statements
+from regretbook.episodic import audit, bounds, instances, theory
 from regretbook.episodic.audit import basic, clipping, improved
 from regretbook.symbols import evaluate
 
@@ -47,9 +47,9 @@ def test_without_a_bonus_optimism_fails():
 
 @pytest.mark.parametrize("step", ["basic", "improved"])
 def test_a_lemma_that_claims_too_much_breaks_the_proof(monkeypatch, step):
-    honest = getattr(statements, f"{step}_surplus")
+    honest = getattr(theory, f"{step}_surplus")
     greedy = replace(honest, statement=honest.statement.lhs <= honest.statement.rhs / 4)
-    monkeypatch.setattr(statements, f"{step}_surplus", greedy)
+    monkeypatch.setattr(theory, f"{step}_surplus", greedy)
     assert f"{step}: surplus bound" in rb.audit(instances.two_state(2), rb.UCBVI(), 10**4).broken
 
 

@@ -8,12 +8,12 @@ from facts_on_arrays import cases_of, lookup, statements_in
 
 import regretbook as rb
 from regretbook import symbols
-from regretbook.bandits import statements as known
+from regretbook.bandits import theory
 from regretbook.bandits.stack import draw_stack, play_stack
 from regretbook.check.language.averages import Average
 from regretbook.check.on_arrays import value_of
 
-STATEMENTS = statements_in(known)
+STATEMENTS = statements_in(theory)
 ABOUT_A_RUN = [name for name, fact in STATEMENTS.items() if not fact.statement.has(Average)]
 
 
@@ -30,7 +30,7 @@ def world_of(means, sigma, delta, stacks, pulled, counts, regrets, chances):
     tau = (counts[:, :, :, None] <= n).sum(axis=1)  # The counts start at round 0.
     world = {
         **{symbols.A: A, symbols.T: T, symbols.L: L, symbols.delta: delta, symbols.sigma: sigma},
-        **{known.mu_star: means.max(), known.a_star: means.argmax() + 1},
+        **{theory.mu_star: means.max(), theory.a_star: means.argmax() + 1},
         "E": lambda: (np.arange(1, runs + 1), chances),
         "mu": lookup(means),
         "gap": lookup(rb.BernoulliBandit(means).gaps),
@@ -44,12 +44,12 @@ def world_of(means, sigma, delta, stacks, pulled, counts, regrets, chances):
         "lowest_U": lookup(U[:, means.argmax()].min(axis=1)),
         "tau": lookup(np.moveaxis(tau, 0, -1)),
     }
-    ranges = dict.fromkeys([known.a, known.b], np.arange(1, A + 1)) | {
-        **dict.fromkeys([known.u, symbols.n], n),
-        known.t: np.arange(T + 1),
-        known.omega: np.arange(1, runs + 1),
-        known.x: np.linspace(-1, 1, 9),
-        known.c: np.array([0.25, 0.5, 0.9, 4]),
+    ranges = dict.fromkeys([theory.a, theory.b], np.arange(1, A + 1)) | {
+        **dict.fromkeys([theory.u, symbols.n], n),
+        theory.t: np.arange(T + 1),
+        theory.omega: np.arange(1, runs + 1),
+        theory.x: np.linspace(-1, 1, 9),
+        theory.c: np.array([0.25, 0.5, 0.9, 4]),
     }
     return world, ranges
 
@@ -95,12 +95,12 @@ def test_it_holds_exactly_over_every_stack(name):
 
 def test_a_forgotten_union_bound_would_show():
     world, ranges = every_stack(9, 0.5, 0.7)
-    somewhere, total = known.union_bound.statement.args
+    somewhere, total = theory.union_bound.statement.args
     at_each_count = value_of(total.function, {**world, symbols.n: ranges[symbols.n]})
     assert value_of(somewhere, world) > 1.1 * at_each_count.max()
 
 
 def test_hoeffding_s_proviso_is_needed():
-    fact = known.hoeffding_above
-    reckless = known.stated("reckless", fact.statement, fact.for_all, known.any_arm)
+    fact = theory.hoeffding_above
+    reckless = rb.check.fact("reckless", fact.statement, fact.for_all, theory.any_arm)
     assert cases_of(reckless, *every_stack(5, 1, 1 / 25))[1] > 0

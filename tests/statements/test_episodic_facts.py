@@ -13,21 +13,20 @@ from regretbook import symbols
 from regretbook.check.chance import omega
 from regretbook.check.language.averages import Average
 from regretbook.check.on_arrays import value_of
-from regretbook.episodic import notation, pac_statements
-from regretbook.episodic import statements as known
+from regretbook.episodic import theory
 from regretbook.episodic.audit import Tables, clipping, lemmas
 from regretbook.episodic.bounds import growth, smallest_gap
-from regretbook.episodic.notation import a, h, k, path, s, y
 from regretbook.episodic.planning import reachable
+from regretbook.episodic.theory import a, h, k, pac, path, s, y
 
-STATEMENTS = statements_in(known)
+STATEMENTS = statements_in(theory)
 OF_CHANCE = [
     name
     for name, fact in STATEMENTS.items()
     if any(x.args[1] == omega for x in fact.statement.atoms(Average))
 ]
 LEVELS = "log term", "δ is below 1"
-CHARGES = notation.basic_charge, notation.improved_charge, notation.clipped_charge
+CHARGES = theory.basic_charge, theory.improved_charge, theory.clipped_charge
 
 
 def last(table):
@@ -71,9 +70,9 @@ def world_of(t, stacks, paths, chances):
         **lemmas.sizes(t),
         **{name: by_episode(x) for name, x in (plans | {"U": U, "pi": policy + 1}).items()},
         **{name: lookup(x[:, :-1].all(axis=(1, 2, 3, 4))) for name, x in events.items()},
-        **dict(zip(known.at_least_gap.values(), least, strict=True)),
+        **dict(zip(theory.at_least_gap.values(), least, strict=True)),
         symbols.delta: t.agent.delta,
-        notation.Delta_min: smallest_gap(t.mdp),
+        theory.Delta_min: smallest_gap(t.mdp),
         "r": lookup(t.mdp.rewards),
         "Q_star": lookup(t.best.Q),
         "V_star": lookup(t.best.V),
@@ -94,11 +93,11 @@ def world_of(t, stacks, paths, chances):
     numbers = np.arange(1, len(every_path) + 1)
     ranges = {
         **{h: np.arange(1, H + 2), s: states, y: states, a: np.arange(1, A + 1)},
-        **{k: n, symbols.n: n, known.M: np.arange(50), omega: np.arange(1, runs + 1)},
+        **{k: n, symbols.n: n, theory.M: np.arange(50), omega: np.arange(1, runs + 1)},
         path: numbers,
-        known.V_set: np.arange(1, 2**S + 1),
-        known.x: np.linspace(0, 1, 6),
-        known.B: np.array([0.01, H**2, 2 * H**2]),
+        theory.V_set: np.arange(1, 2**S + 1),
+        theory.x: np.linspace(0, 1, 6),
+        theory.B: np.array([0.01, H**2, 2 * H**2]),
         symbols.Delta: np.array([0.1, 1, H]),
     }
     places = [k, omega, path]
@@ -170,7 +169,7 @@ def test_it_holds_on_a_real_run(name):
 
 
 @pytest.mark.parametrize(
-    "name", [fact.name for fact in known.theory.facts if fact.name not in LEVELS]
+    "name", [fact.name for fact in theory.THEORY.facts if fact.name not in LEVELS]
 )
 @pytest.mark.parametrize("size", [(2, 4), (3, 2)], ids=str)
 def test_a_fact_holds_exactly_over_every_stack(name, size):
@@ -184,7 +183,9 @@ def test_a_chance_is_bounded_exactly_with_the_true_log_term(name):
     assert cases and not broken
 
 
-@pytest.mark.parametrize("fact", [known.union_optimism, known.union_uniform, known.union_bernstein])
+@pytest.mark.parametrize(
+    "fact", [theory.union_optimism, theory.union_uniform, theory.union_bernstein]
+)
 def test_a_forgotten_union_bound_would_show(fact):
     world, ranges = every_stack(3, 2, L=0.3)
     somewhere, total = fact.statement.args
@@ -192,10 +193,10 @@ def test_a_forgotten_union_bound_would_show(fact):
     assert value_of(somewhere, world) > 1.1 * value_of(total.function, world | grid).max()
 
 
-@pytest.mark.parametrize("name", statements_in(pac_statements))
+@pytest.mark.parametrize("name", statements_in(pac))
 @pytest.mark.parametrize("seed", range(3))
 def test_the_statements_about_the_complexity_hold_of_the_solver_s_answer(name, seed):
-    pac, rng = pac_statements, np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     mdp = rb.EpisodicMDP(rng.dirichlet([1] * 3, (2, 3, 4)), rng.random((2, 3, 4)))
     best, gaps = rb.pac_complexity(mdp), rb.solve(mdp).gaps[0, 0]
     policies = [best.roll_ins[1], *(np.full((2, 3), action) for action in range(4))]

@@ -18,7 +18,7 @@ def run_until(page, words):
 
 
 def test_the_bonus_cannot_take_four_times_the_gap():
-    scope, cell = run_until("bandits/ucb", "c < 1, Eq(u, known.threshold)")
+    scope, cell = run_until("bandits/ucb", "c < 1, Eq(u, theory.threshold)")
     exec(cell, scope)
     with pytest.raises(check.Undecided, match="'Hoeffding, upper tail' does not apply"):
         exec(cell.replace("c < 1", "Eq(c, 4)"), scope)

@@ -1,15 +1,17 @@
 """A reader who brings her own facts to the book's lemmas gets nothing false from them."""
 
 import pickle
+import subprocess
+import sys
 
 import pytest
 from sympy import Eq, Function, Rational, log, sqrt
 
 from regretbook import check
-from regretbook.bandits import statements as bandits
+from regretbook.bandits import theory as bandits
 from regretbook.check.chance import omega
-from regretbook.episodic import statements as known
-from regretbook.episodic.notation import (
+from regretbook.episodic import theory
+from regretbook.episodic.theory import (
     Q_hat,
     V_hat,
     V_star,
@@ -18,6 +20,7 @@ from regretbook.episodic.notation import (
     count,
     h,
     k,
+    pac,
     r,
     s,
     under_P,
@@ -41,19 +44,19 @@ def own(statement, name="mine"):
 
 
 def optimism(*by, given=()):
-    given = [known.G_optimism, h <= H, *given]
+    given = [theory.G_optimism, h <= H, *given]
     return check.at_most(V_star(h, s), V_hat(h, s), given, [*by])
 
 
 def large_enough(bonus):
-    own_count = [known.few_visits, known.on_optimism.at({n: count(*pair)})]
-    zero = known.the_end.at({s: y})
+    own_count = [theory.few_visits, theory.on_optimism.at({n: count(*pair)})]
+    zero = theory.the_end.at({s: y})
     no_error = [zero.averaged(*under_P), zero.averaged(*under_P_hat)]
-    return known.accurate.proved([bonus, check.cases((h < H, own_count), (Eq(h, H), no_error))])
+    return theory.accurate.proved([bonus, check.cases((h < H, own_count), (Eq(h, H), no_error))])
 
 
 def test_rests_on_reaches_the_facts_beneath_the_lemmas():
-    claim = optimism(known.optimism)
+    claim = optimism(theory.optimism)
     assert claim.rests_on == pickle.loads(pickle.dumps(claim)).rests_on == BENEATH_OPTIMISM
     assert "Cites: optimism. Rests on: at most K visits; Bellman equation; bonus;" in repr(claim)
     assert claim._repr_markdown_().endswith("Cites: optimism. Rests on: 12 facts about UCB-VI.")
@@ -74,7 +77,7 @@ def test_rests_on_reaches_the_facts_beneath_the_lemmas():
 def test_the_bonus_cannot_be_redefined(statement):
     words = "'mine' speaks of b, which is defined by 'bonus'.* prove 'error on V\\*' without"
     with pytest.raises(check.Undecided, match=words):
-        optimism(own(statement), known.optimism, given=[count(*pair) >= 1])
+        optimism(own(statement), theory.optimism, given=[count(*pair) >= 1])
 
 
 def test_nor_can_it_be_redefined_through_a_claim_or_a_proved_fact():
@@ -83,42 +86,42 @@ def test_nor_can_it_be_redefined_through_a_claim_or_a_proved_fact():
     small.proved(zero)
     for cited in small, check.at_most(b(*pair), 0, visited, zero):
         with pytest.raises(check.Undecided, match="'mine' speaks of b"):
-            optimism(cited, known.optimism, given=visited)
+            optimism(cited, theory.optimism, given=visited)
 
 
 def test_nor_can_it_be_redefined_under_another_name():
     W = Function("W", real=True)(*pair, k, omega)
     alias, zero = own(Eq(W, b(*pair)), "alias"), own(Eq(W, 0), "zero")
     with pytest.raises(check.Undecided, match="'alias' with 'zero' contradicts 'bonus'"):
-        optimism(alias, zero, known.optimism, given=[count(*pair) >= 1])
+        optimism(alias, zero, theory.optimism, given=[count(*pair) >= 1])
 
 
 def test_nothing_else_that_is_defined_can_be_redefined():
     with pytest.raises(check.Undecided, match="speaks of Q_hat"):
-        optimism(own(Eq(Q_hat(*pair), r(*pair))), known.optimism, given=[count(*pair) >= 1])
+        optimism(own(Eq(Q_hat(*pair), r(*pair))), theory.optimism, given=[count(*pair) >= 1])
     with pytest.raises(check.Undecided, match="speaks of L, which is defined by 'log term'"):
-        check.at_most(*known.basic_bound.statement.args, by=[own(Eq(L, 1)), known.basic_bound])
+        check.at_most(*theory.basic_bound.statement.args, by=[own(Eq(L, 1)), theory.basic_bound])
 
 
 @pytest.mark.parametrize("hypothesis", [Eq(b(*pair), 0), b(*pair) <= 0, r(*pair) > 1], ids=str)
 def test_a_hypothesis_cannot_contradict_a_fact_beneath(hypothesis):
     with pytest.raises(check.Undecided, match="a hypothesis contradicts '(bonus|rewards)'"):
-        optimism(known.optimism, given=[hypothesis])
+        optimism(theory.optimism, given=[hypothesis])
 
 
 def test_her_fact_about_the_problem_cannot_contradict_a_fact_beneath():
     with pytest.raises(check.Undecided, match="'mine' contradicts 'rewards'"):
-        optimism(own(Eq(r(*pair), 2)), known.optimism, given=[count(*pair) >= 1])
+        optimism(own(Eq(r(*pair), 2)), theory.optimism, given=[count(*pair) >= 1])
     with pytest.raises(check.Undecided, match="'mine' contradicts 'δ is below 1'"):
-        check.at_most(*known.basic_bound.statement.args, by=[own(delta >= 1), known.basic_bound])
+        check.at_most(*theory.basic_bound.statement.args, by=[own(delta >= 1), theory.basic_bound])
 
 
 def test_she_may_narrow_the_problem_and_define_her_own_tables():
     W = Function("W", real=True)
     above = check.fact("W", Eq(W(h, s), V_hat(h, s) + r(*pair)), [h, s])
     mine = [own(r(*pair) >= Rational(1, 2)), above]
-    given = [known.G_optimism, h <= H, count(*pair) >= 1, Q_hat(*pair) < H, b(*pair) < 1]
-    claim = check.chain(V_star(h, s), ("<", W(h, s), [*mine, known.optimism]), given=given)
+    given = [theory.G_optimism, h <= H, count(*pair) >= 1, Q_hat(*pair) < H, b(*pair) < 1]
+    claim = check.chain(V_star(h, s), ("<", W(h, s), [*mine, theory.optimism]), given=given)
     assert claim.rests_on == BENEATH_OPTIMISM | {"mine", "W"}
     assert claim._repr_markdown_().endswith("Rests on: mine; W; 12 facts about UCB-VI.")
 
@@ -126,14 +129,14 @@ def test_she_may_narrow_the_problem_and_define_her_own_tables():
 @pytest.mark.parametrize("bonus", [Eq(b(*pair), 2 * HOEFFDING), b(*pair) >= HOEFFDING], ids=str)
 def test_the_bonus_may_be_left_open(bonus):
     proof = large_enough(own(bonus))
-    hers = known.optimism.using(proof)
+    hers = theory.optimism.using(proof)
     assert optimism(hers).rests_on == BENEATH_OPTIMISM - {"bonus"} | {"mine"}
-    assert "bonus" not in known.certificate.using(proof).rests_on
-    assert known.optimism.rests_on == BENEATH_OPTIMISM
+    assert "bonus" not in theory.certificate.using(proof).rests_on
+    assert theory.optimism.rests_on == BENEATH_OPTIMISM
     with pytest.raises(
         check.Undecided, match="open: prove 'V̂ is at least 0' and 'surplus bound' w"
     ):
-        known.improved_surplus.using(proof)
+        theory.improved_surplus.using(proof)
 
 
 @pytest.mark.parametrize("bonus", [0, HOEFFDING / 2], ids=str)
@@ -146,31 +149,42 @@ def test_her_own_bonus_cannot_be_redefined_either():
     doubled = large_enough(own(Eq(b(*pair), 2 * HOEFFDING), "doubled"))
     halved = own(Eq(b(*pair), HOEFFDING / 2), "halved")
     with pytest.raises(check.Undecided, match="'doubled' contradicts 'halved'"):
-        known.accurate.proved([halved, doubled])
+        theory.accurate.proved([halved, doubled])
     with pytest.raises(check.Undecided, match="a hypothesis contradicts 'doubled'"):
-        given = [*known.accurate.given, Eq(b(*pair), 0)]
-        check.at_most(known.accurate.statement.lhs, 0, given, doubled)
+        given = [*theory.accurate.given, Eq(b(*pair), 0)]
+        check.at_most(theory.accurate.statement.lhs, 0, given, doubled)
 
 
 def test_only_a_proof_of_the_book_s_own_lemma_can_stand_in_for_it():
     zero = own(Eq(b(*pair), 0))
     with pytest.raises(TypeError, match="what a lemma's proved"):
-        known.optimism.using(zero)
+        theory.optimism.using(zero)
     with pytest.raises(ValueError, match="does not rest on this 'error on V\\*'"):
-        known.optimism.using(own(b(*pair) >= 0, "error on V*").proved(zero))
+        theory.optimism.using(own(b(*pair) >= 0, "error on V*").proved(zero))
 
 
 def test_two_theories_do_not_mix():
     with pytest.raises(check.Undecided, match="about UCB-VI cannot be cited with facts about band"):
-        check.at_most(1, 0, by=[bandits.level, known.level])
+        check.at_most(1, 0, by=[bandits.level, theory.level])
     bandits_L = check.equal(L, log(1 / delta), by=bandits.level)
     with pytest.raises(check.Undecided, match="cannot be cited with"):
-        check.chain(log(1 / delta), ("=", L, bandits_L), (">=", log(K / delta), known.level))
+        check.chain(log(1 / delta), ("=", L, bandits_L), (">=", log(K / delta), theory.level))
 
 
 def test_a_lemma_is_not_proved_from_itself_or_a_later_one():
     with pytest.raises(ValueError, match="goes back to 'the cap'"):
-        known.cap.proved([known.largest, known.plan_ceiling])
+        theory.cap.proved([theory.largest, theory.plan_ceiling])
     with pytest.raises(ValueError, match="'V̂ is at least 0' comes after 'V\\* is at most H'"):
         low = check.fact("low", V_star(h, s) <= 0, [h, s])
-        known.value_ceiling.proved([low, known.plan_floor])
+        theory.value_ceiling.proved([low, theory.plan_floor])
+
+
+@pytest.mark.parametrize("first", ["", "import regretbook.episodic.theory.improved"])
+def test_a_fresh_interpreter_has_the_same_order_and_finds_a_stored_statement(first):
+    program = f"""{first}
+import pickle, sys
+stored = pickle.load(sys.stdin.buffer)
+pickle.dump((stored, [list(x.theory.statements) for x in stored]), sys.stdout.buffer)"""
+    sent = [bandits.margin, theory.clipping, pac.allocation]
+    answer = subprocess.check_output([sys.executable, "-c", program], input=pickle.dumps(sent))
+    assert pickle.loads(answer) == (sent, [list(x.theory.statements) for x in sent])

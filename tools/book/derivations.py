@@ -8,15 +8,15 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from regretbook.bandits import statements as bandits
-from regretbook.episodic import pac_statements as pac
-from regretbook.episodic import statements as episodic
+from regretbook.bandits import theory as bandits
+from regretbook.episodic import theory as episodic
+from regretbook.episodic.theory import pac
 
 from .box_formulas import displayed, in_line
 from .catalogue import Cell, Statement, chapters, statements
 from .links import Link
 
-THEORIES = bandits.theory, episodic.theory, pac.theory
+THEORIES = bandits.THEORY, episodic.THEORY, pac.THEORY
 STATEMENTS = {name: x for theory in THEORIES for name, x in theory.statements.items()}
 FACTS = {fact.name for theory in THEORIES for fact in theory.facts}
 

@@ -35,14 +35,14 @@ def _main_proof(
     """Evaluate the statements that the chapter derives. They count from 1, and arrays from 0."""
     from ... import symbols
     from ...check.on_arrays import sides
-    from .. import statements as known
+    from .. import theory
 
     (A, T), gaps = U.shape, bandit.gaps
     pulls, arms, counts = np.bincount(pulled, minlength=A), np.arange(1, A + 1), np.arange(1, T + 1)
     world = {
-        **{known.omega: 0, known.a: arms, known.b: arms, known.u: u, known.c: 1 / 2},
+        **{theory.omega: 0, theory.a: arms, theory.b: arms, theory.u: u, theory.c: 1 / 2},
         **{symbols.T: T, symbols.L: agent._log_term(T), symbols.sigma: agent.sigma},
-        known.mu_star: bandit.means.max(),
+        theory.mu_star: bandit.means.max(),
         "gap": lambda a: gaps[a - 1],
         "arm": lambda t, _: pulled[t - 1] + 1,
         "pulls": lambda a, *_: pulls[a - 1],
@@ -51,19 +51,19 @@ def _main_proof(
     }
 
     def indices(t: IntArray, before: IntArray) -> tuple[Any, Any]:
-        block = {known.t: t[:, None] + 1, "pulls": lambda a, done, _: before[done - t[0], a - 1]}
-        others, chosen = sides(known.largest_index.statement, world | block)
+        block = {theory.t: t[:, None] + 1, "pulls": lambda a, done, _: before[done - t[0], a - 1]}
+        others, chosen = sides(theory.largest_index.statement, world | block)
         return others.max(axis=1), chosen[:, 0]
 
-    best, index = sides(known.G1, world)
+    best, index = sides(theory.G1, world)
     # x < the float after y is x ≤ y, without the room for rounding that could hide a true dip.
     optimistic = best, np.nextafter(index, np.inf)
-    kept, events = sides(known.on_good_event.statement, world), ("optimism", "dismissal")
+    kept, events = sides(theory.on_good_event.statement, world), ("optimism", "dismissal")
     return [
         largest_index(*in_each_round(pulled, A, indices)),
         row("optimism", *optimistic, {"count": counts}, event=True, strict=True),
-        row("dismissal", *sides(known.G2, world), ARMS, only=u < T, event=True, strict=True),
-        row("margin", *sides(known.margin.statement, world), ARMS, only=u < T),
+        row("dismissal", *sides(theory.G2, world), ARMS, only=u < T, event=True, strict=True),
+        row("margin", *sides(theory.margin.statement, world), ARMS, only=u < T),
         row("pulls within the allowance", *kept, ARMS, only=gaps > 0, assumes=events),
     ]
 

@@ -18,7 +18,7 @@ from .facts import Fact, parts_of_fact, relation_of, require_sound_foundations
 
 @dataclass(eq=False)
 class Theory:
-    """The statements about one `subject`, in order. It is the `theory` of the module `home`."""
+    """The statements about one `subject`, in order. It is the `THEORY` of the module `home`."""
 
     subject: str
     home: str
@@ -125,5 +125,5 @@ class Stated(Fact):
 
 
 def _statement_of(home: str, name: str) -> Stated:
-    statement: Stated = pkgutil.resolve_name(f"{home}:theory").statements[name]
+    statement: Stated = pkgutil.resolve_name(f"{home}:THEORY").statements[name]
     return statement

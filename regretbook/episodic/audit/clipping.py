@@ -7,8 +7,7 @@ import numpy as np
 from ...core.report import Row, row
 from ...core.validation import FloatArray, IntArray
 from ...symbols import evaluate
-from .. import bounds
-from .. import statements as known
+from .. import bounds, theory
 from .history import History, Place
 from .improved import EVENTS, width
 from .lemmas import lemma
@@ -35,14 +34,14 @@ def certificate(t: Tables) -> FloatArray:
 
 
 def steps(t: Tables) -> Iterator[Row]:
-    yield lemma(t, "clipping: the gap is below Γ", known.gap_below, EVENTS)
+    yield lemma(t, "clipping: the gap is below Γ", theory.gap_below, EVENTS)
     kept = t.played(width(t, t.n)) >= t.played(t.best.gaps) / (4 * t.H)
-    yield lemma(t, "clipping: lemma, width kept", known.clipping, EVENTS, only=kept)
-    yield lemma(t, "clipping: lemma, width clipped", known.clipping, EVENTS, only=~kept)
+    yield lemma(t, "clipping: lemma, width kept", theory.clipping, EVENTS, only=kept)
+    yield lemma(t, "clipping: lemma, width clipped", theory.clipping, EVENTS, only=~kept)
     U = t.unrolled(clipped_widths(t), evaluate(bounds.growth, H=t.H))
     has_a_gap = bounds.smallest_gap(t.mdp) < np.inf
-    yield lemma(t, "clipping: unrolled", known.unrolled, EVENTS, only=has_a_gap, U=U)
-    yield lemma(t, "clipping: at a mistake", known.at_a_mistake, EVENTS, U=U)
+    yield lemma(t, "clipping: unrolled", theory.unrolled, EVENTS, only=has_a_gap, U=U)
+    yield lemma(t, "clipping: at a mistake", theory.at_a_mistake, EVENTS, U=U)
     yield t.row("clipping: certificate", t.regret, certificate(t), EVENTS)
 
 

@@ -9,8 +9,7 @@ from ...core.report import Row, row
 from ...core.validation import FloatArray, IntArray
 from ...symbols import evaluate
 from ...symbols import n as count
-from .. import bounds, notation
-from .. import statements as known
+from .. import bounds, theory
 from . import optimism
 from .history import Event, History, Place, Sample
 from .lemmas import at_count, everywhere, lemma, sample_world, sizes
@@ -26,20 +25,22 @@ def bernstein_event(t: Tables) -> Event:
 
     def ratio(x: Sample) -> tuple[FloatArray, FloatArray]:
         world = {**sample_world(t, x), count: x.n[..., None]}
-        return np.divide(*sides(known.on_bernstein.statement, world)).max(axis=-1), np.ones(())
+        return np.divide(*sides(theory.on_bernstein.statement, world)).max(axis=-1), np.ones(())
 
     return Event(BERNSTEIN, ratio)
 
 
 def width(t: Tables, n: IntArray) -> FloatArray:
-    return np.asarray(at_count(notation.width, t, n))
+    return np.asarray(at_count(theory.width, t, n))
 
 
 def steps(t: Tables) -> Iterator[Row]:
-    error, allowed = sides(known.transition_bound.statement, everywhere(t, known.transition_bound))
+    error, allowed = sides(
+        theory.transition_bound.statement, everywhere(t, theory.transition_bound)
+    )
     yield t.row("improved: transition bound", abs(error), allowed, EVENTS, only=t.n > 0)
-    yield lemma(t, "improved: surplus bound", known.improved_surplus, EVENTS)
-    yield lemma(t, "improved: local recursion", known.local_recursion, EVENTS)
+    yield lemma(t, "improved: surplus bound", theory.improved_surplus, EVENTS)
+    yield lemma(t, "improved: local recursion", theory.local_recursion, EVENTS)
     yield t.row("improved: certificate", t.regret, t.expected(width(t, t.n), 1 + 1 / t.H), EVENTS)
 
 
@@ -51,7 +52,7 @@ def totals(run: History) -> Totals:
 
     sums = run.realised(lambda at, n: (n > 0) / np.maximum(n, 1)).sum(axis=(1, 2))
     stages = {"h =": range(1, t.H + 1)}
-    most = value_of(known.harmonic.statement.rhs, sizes(t))
+    most = value_of(theory.harmonic.statement.rhs, sizes(t))
     harmonic = row("improved: harmonic sum", sums, most, stages)
     azuma = (np.e - 1) * t.H**2 * np.sqrt(t.K * t.L / 2)
     ladder = {

@@ -11,14 +11,13 @@ from ...check.front.facts import Fact
 from ...check.on_arrays import World, sides, value_of
 from ...core.report import Row
 from ...symbols import A, H, K, L, S, iota, n
-from .. import bounds
-from .. import statements as known
-from ..notation import Delta_min, a, h, j, k, s, y
+from .. import bounds, theory
 from ..planning import reachable
+from ..theory import Delta_min, a, h, j, k, s, y
 from .history import Sample
 from .tables import Tables
 
-EVENTS = known.G_optimism, known.G_uniform, known.G_bernstein
+EVENTS = theory.G_optimism, theory.G_uniform, theory.G_bernstein
 
 
 def sizes(t: Tables) -> World:
@@ -59,7 +58,7 @@ def world_of(t: Tables) -> World:
 
 def everywhere(t: Tables, fact: Fact, **tables: Any) -> World:
     """Run over each plan, stage and state; and each action, or else the one that is played."""
-    is_by_pair = a in fact.for_all and known.chosen not in fact.given
+    is_by_pair = a in fact.for_all and theory.chosen not in fact.given
     plan, stage, state, *action = np.ogrid[tuple(map(slice, t.n.shape[: 3 + is_by_pair]))]
     played = action[0] if is_by_pair else t.policy.argmax(axis=-1)
     places = {omega: plan, k: 1, h: stage + 1, s: state + 1, a: played + 1}

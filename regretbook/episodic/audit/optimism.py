@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...check.on_arrays import sides
 from ...core.report import Row
-from .. import statements as known
+from .. import theory
 from .history import Event
 from .lemmas import lemma, sample_world
 from .proof import Proof
@@ -14,7 +14,7 @@ EVENT = "optimism event"
 
 
 def event(t: Tables) -> Event:
-    return Event(EVENT, lambda x: sides(known.on_optimism.statement, sample_world(t, x)))
+    return Event(EVENT, lambda x: sides(theory.on_optimism.statement, sample_world(t, x)))
 
 
 def event_for_any_bonus(t: Tables) -> Row:
@@ -23,9 +23,9 @@ def event_for_any_bonus(t: Tables) -> Row:
 
 
 def steps(t: Tables, events: tuple[str, ...] = (EVENT,)) -> Iterator[Row]:
-    yield lemma(t, "the policy is greedy", known.greedy)
-    yield lemma(t, "optimism", known.optimistic_Q, events)
-    yield lemma(t, "surplus recursion", known.recursion)
+    yield lemma(t, "the policy is greedy", theory.greedy)
+    yield lemma(t, "optimism", theory.optimistic_Q, events)
+    yield lemma(t, "surplus recursion", theory.recursion)
     yield t.row("certificate", t.regret, t.expected(t.surplus), events)
 
 

@@ -2,12 +2,12 @@
 
 from sympy import Eq, Function, Sum, Symbol, symbols
 
-from ..check.front.theories import Theory
-from ..check.language.expressions import unevaluated
-from ..symbols import S, m
+from ...check.front.theories import Theory
+from ...check.language.expressions import unevaluated
+from ...symbols import S, m
 
-theory = Theory("instance complexity", __name__)
-fact, lemma = theory.fact, theory.lemma
+THEORY = Theory("instance complexity", __name__)
+fact, lemma = THEORY.fact, THEORY.lemma
 
 a, s = symbols("a s", integer=True)
 pi = Symbol("pi", real=True)  # A real number names each policy.

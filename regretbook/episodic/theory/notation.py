@@ -9,19 +9,24 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
-from sympy import Eq, Function, Max, Min, Piecewise, Sum, Symbol, sqrt, symbols
+from sympy import Eq, Function, Max, Min, Ne, Piecewise, Sum, Symbol, sqrt, symbols
 
-from .. import check
-from ..check.chance import Random, omega, where
-from ..check.language.expressions import unevaluated
-from ..symbols import A, Delta, H, K, L, S, iota
-from . import bounds
+from ... import check
+from ...check.chance import Random, omega, where
+from ...check.front.theories import Theory
+from ...check.language.expressions import unevaluated
+from ...symbols import A, Delta, H, K, L, S, iota
+from .. import bounds
+
+THEORY = Theory("UCB-VI", "regretbook.episodic.theory")
+fact, lemma = THEORY.fact, THEORY.lemma
 
 h, k, i = symbols("h k i", positive=True, integer=True)
 s, a, y, j = symbols("s a y j", integer=True)  # y is the next state, and j a count
 path = Symbol("path", real=True)
 Delta_min = Symbol(r"\Delta_{\min}", positive=True)
 stages, episodes, states, actions = (h, 1, H), (k, 1, K), (s, 1, S), (a, 1, A)
+pair, run = (h, s, a), (k, omega)
 
 
 class PerEpisode:
@@ -70,6 +75,10 @@ def reachable(stage: Any, state: Any) -> Any:
     return Eq(_reachable(stage, state), 1)
 
 
+def fails(event: Any) -> Any:
+    return Ne(*event.args)
+
+
 # The transition stack. A sample's last parameters are its size and the outcome.
 sample = check.average("P_hat", over=y, tex=r"\hat P_{#1,#4}#0(#2,#3)")
 frequency = Random("frequency", r"\hat P_{#1,#5}(#4)", nonnegative=True)
@@ -83,6 +92,10 @@ Q_hat = PerEpisode(_table("Q_hat", r"\hat Q_{#1}(#2,#3)"))
 V_hat = PerEpisode(_table("V_hat", r"\hat V_{#1}(#2)"))
 pi = PerEpisode(_table("pi", r"\pi^{#3}_{#1}(#2)", integer=True))
 V_pi = PerEpisode(_table("V_pi", r"V^{\pi^{#3}}_{#1}(#2)"))
+
+with unevaluated():
+    played, visited, chosen = h <= H, count(*pair) >= 1, Eq(a, pi(h, s))
+    anywhere = h <= H + 1
 
 
 def P_hat(f: Any, *pair: Any) -> Any:

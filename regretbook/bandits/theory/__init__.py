@@ -1,0 +1,8 @@
+"""What the bandit chapters' derivations take on trust, and what they prove."""
+
+# isort: off
+# This is the order of the statements: none may be proved from a later one.
+from .notation import *
+from .every_learner import *
+from .concentration import *
+from .ucb import *

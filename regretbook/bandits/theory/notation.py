@@ -1,0 +1,34 @@
+"""Arms and rounds count from 1.
+
+A random quantity is a table whose last place is the outcome ω, which is not typeset.
+"""
+
+from sympy import Function, Symbol, symbols
+
+from ...check.chance import Random
+from ...check.front.theories import Theory
+from ...check.language.expressions import unevaluated
+from ...symbols import A, T
+
+THEORY = Theory("bandits", "regretbook.bandits.theory")
+fact, lemma = THEORY.fact, THEORY.lemma
+
+a, b, s, t = symbols("a b s t", integer=True)
+u = Symbol("u", positive=True, integer=True)
+c, x = Symbol("c", positive=True), Symbol("x", real=True)
+mu_star, a_star = Symbol("mu^*", real=True), Symbol("a^*", integer=True)
+
+mu = Function("mu", tex=r"\mu_{#1}", real=True)
+gap = Function("gap", tex=r"\Delta_{#1}", real=True)
+arm = Random("arm", "a_{#1}", integer=True)
+reward = Random("reward", "r_{#1}")
+pulls = Random("pulls", "n_{#1}(#2)", integer=True, nonnegative=True)
+R = Random("R", "R(#1)")
+R_realised = Random("R_realised", r"\tilde R(#1)")
+mu_hat = Random("mu_hat", r"\hat\mu_{#1,#2}")
+U = Random("U", "U_{#1,#2}")
+lowest_U = Random("lowest_U", r"\min_{n \le T} U_{a^*,n}")
+tau = Random("tau", r"\tau_{#1,#2}", integer=True)
+
+with unevaluated():
+    any_arm, any_round = [a >= 1, a <= A], [t >= 1, t <= T]
