@@ -7,7 +7,7 @@ from importlib import import_module as _import_module
 
 from . import instances
 from .api.conjectures import Search, search
-from .api.old_paths import keep_old_paths as _keep_old_paths
+from .api.old_pickles import find_moved_classes as _find_moved_classes
 from .api.simulation import audit, simulate, trace
 from .api.solving import occupancy, policy_value, solve
 from .bandits.agents import (
@@ -91,7 +91,7 @@ __all__ = [
     "trace",
 ]
 
-_keep_old_paths()
+_find_moved_classes()
 
 
 def __getattr__(name: str) -> object:

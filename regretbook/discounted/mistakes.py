@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from ..core.results import Call, Runs
+from ..core.results import Runs
 from ..core.validation import IntArray, number
 from ..running.workers import Job
 from .driver import DiscountedAgent
@@ -37,9 +36,3 @@ class DiscountedRuns(Runs):
         return Job(build, len(self.counts), self.seed, self._call.workers, self.steps).play(
             build()
         )[0]
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        job = state.pop("_job", None)  # as in pickles from version 0.1
-        super().__setstate__(state)
-        if job:
-            self._remember(Call(job.problem, job.agent, job.seed, workers=job.workers))
