@@ -9,7 +9,7 @@ from . import instances
 from .api.conjectures import Search, search
 from .api.old_pickles import find_moved_classes as _find_moved_classes
 from .api.simulation import audit, simulate, trace
-from .api.solving import occupancy, policy_value, solve
+from .api.solving import evaluate_policy, occupancy, policy_value, solve
 from .bandits.agents import (
     KLUCB,
     MOSS,
@@ -81,6 +81,7 @@ __all__ = [
     "Thompson",
     "Trace",
     "audit",
+    "evaluate_policy",
     "instances",
     "occupancy",
     "pac_complexity",

@@ -15,6 +15,7 @@ import pytest
 from nbformat import from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
+from regretbook.api.old_sheets import updated
 from regretbook.exercises import Mark
 from tools.book.catalogue import ROOT
 from tools.homework.course import UNANSWERED, write_course
@@ -240,7 +241,18 @@ def test_right_answers_get_their_marks_whatever_became_of_the_cells(untidy, stud
         {cell.source for cell in nbformat.read(course / folder / student / SHEET, 4).cells}
         for folder in ("submitted", "autograded")
     )
-    assert handed_in <= marked
+    assert {updated(source) for source in handed_in} <= marked
+
+
+def test_a_sheet_that_an_earlier_release_set_is_marked_today(tmp_path):
+    earlier = nbformat.read(ROOT / "tests/released/43c571b_lecture1.json", 4)
+    write_course(tmp_path, {"lecture1": earlier})
+    run(tmp_path, SET)
+    submit(tmp_path, "her", earlier)
+    run(tmp_path, AUTOGRADE)
+    with gradebook(tmp_path) as book:
+        scores = [grade.auto_score for grade in grades(book, "her")]
+    assert scores == [None, 3, None, 6, 3, None, None]
 
 
 def test_nothing_is_installed(untidy):

@@ -35,6 +35,18 @@ def policy_value(mdp: EpisodicMDP | DiscountedMDP, policy: ArrayLike) -> float:
     return _planning(mdp).policy_value(mdp, policy)
 
 
+def evaluate_policy(mdp: EpisodicMDP | DiscountedMDP, policy: ArrayLike) -> FloatArray:
+    """Return V[h, s], the reward that `policy` expects from state s at stage h onward.
+
+    The last of its H + 1 rows is 0. If `mdp` is discounted, return V[s].
+
+    >>> import regretbook as rb
+    >>> rb.evaluate_policy(rb.EpisodicMDP([[[1], [1]]], [[0.25, 0.75]], horizon=2), [[0], [1]]).T
+    array([[1.  , 0.75, 0.  ]])
+    """
+    return _planning(mdp).evaluate_policy(mdp, policy)
+
+
 def occupancy(mdp: EpisodicMDP | DiscountedMDP, policy: ArrayLike) -> FloatArray:
     """Return w[h, s, a], the probability that `policy` is in s and plays a at stage h.
 

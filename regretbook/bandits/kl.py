@@ -11,6 +11,8 @@ def kl_upper(p: float, budget: float) -> float:
 
     kl(p, ·) is convex and rises on [p, 1), so Newton's method descends to q from any point above.
 
+    >>> from math import log
+    >>> from regretbook.bandits.kl import kl_upper
     >>> round(kl_upper(0.0, log(100) / 10), 6)
     0.369043
     """

@@ -12,6 +12,7 @@ from .problems import Bandit, BernoulliBandit, GaussianBandit
 def kl(p: float, q: float) -> float:
     """Return the divergence of a coin with mean q from one with mean p, which may be infinite.
 
+    >>> from regretbook.bandits.lower_bounds import kl
     >>> round(kl(0.4, 0.6), 4), kl(0.5, 1)
     (0.0811, inf)
     """
@@ -34,6 +35,8 @@ def lai_robbins(bandit: Bandit) -> float:
 
     An arm adds nothing if its divergence is infinite, as when the best coin never fails.
 
+    >>> from regretbook import GaussianBandit
+    >>> from regretbook.bandits.lower_bounds import lai_robbins
     >>> lai_robbins(GaussianBandit([1, 0.5, 0]))
     6.0
     """

@@ -1,4 +1,7 @@
-"""Random variables as tables whose last place is the outcome ω, which is not typeset."""
+"""Random variables as tables whose last place is the outcome ω, which is not typeset.
+
+`omega` is that outcome.
+"""
 
 from typing import Any
 
@@ -28,7 +31,10 @@ def P(event: Any) -> Any:
 
 
 class Random:
-    """A table of random variables. One declared an `event` is 1 where that happens."""
+    """A table of random variables, declared as a symbol is. An ``event`` is 1 where it happens.
+
+    In `tex`, #1, #2, … stand for the places. Calling the table adds the outcome as a last one.
+    """
 
     def __init__(self, name: str, tex: str, **declared: bool):
         self.table = Function(name, tex=tex, real=True, **declared)

@@ -119,7 +119,7 @@ def audit_rmax(mdp: DiscountedMDP, m: int, estimate: Model, plans: Iterable[Plan
     H = max(1, ceil(evaluate(bounds.rmax_window, epsilon=epsilon, **values)))
     counted = with_progress(range(len(plans)), len(plans))
     v = _stacked([sides(truth, estimate, mdp.discount, plans[i], H) for i in counted])
-    pairs, axes = dict.fromkeys(["state", "action"]), dict.fromkeys(["plan", "state"])
+    pairs, axes = dict.fromkeys(["state", "action"]), dict.fromkeys(["policy", "state"])
 
     def step(name: str, left: ArrayLike, right: ArrayLike) -> Row:
         return row(name, left, right, axes, assumes=ACCURACY)
@@ -132,11 +132,11 @@ def audit_rmax(mdp: DiscountedMDP, m: int, estimate: Model, plans: Iterable[Plan
         (
             *events,
             *_lemmas(v, best, axes),
-            row("the plan is optimal in its model", v.estimated_best, v.estimated, axes),
+            row("the policy is optimal in its model", v.estimated_best, v.estimated, axes),
             step("the model errs by at most ε/4", abs(v.ideal - v.estimated), epsilon / 4),
             step("optimism, up to ε/4", best, v.estimated_best + epsilon / 4),
             step(
-                "a loss needs a chance of discovery",
+                "a loss needs a chance of escape",
                 best,
                 v.true + 3 * epsilon / 4 + Lambda * v.discovery,
             ),
@@ -149,7 +149,7 @@ def _lemmas(v: Sides, best: FloatArray, axes: dict[str, None]) -> tuple[Row, ...
         row("simulation: one policy", abs(v.ideal - v.estimated), v.simulation, axes),
         row("simulation: optimal values", abs(v.ideal_best - v.estimated_best), v.simulation, axes),
         row("explore or exploit: optimism", best, v.ideal_best, axes),
-        row("explore or exploit: the promise is kept", v.ideal, v.true + v.parting, axes),
+        row("explore or exploit: the lower bound", v.ideal, v.true + v.parting, axes),
     )
 
 

@@ -53,7 +53,7 @@ class Complexity:
             return "C* = 0: every reachable action is optimal"
         return (
             f"C* = {self.total:.6g}, certified at least {self.lower_bounds.sum():.6g}; "
-            f"the dearest stage costs {self.stages.max():.6g}"
+            f"the costliest stage costs {self.stages.max():.6g}"
         )
 
 
@@ -64,7 +64,7 @@ def pac_complexity(mdp: EpisodicMDP) -> Complexity:
 
     >>> import regretbook as rb
     >>> rb.pac_complexity(rb.EpisodicMDP([[[1], [1]]], [[0.25, 0.75]], horizon=3))
-    C* = 12, certified at least 12; the dearest stage costs 4
+    C* = 12, certified at least 12; the costliest stage costs 4
     """
     from .roll_in import Flows, best_reach  # scipy is slow to load.
 

@@ -20,15 +20,27 @@ MOST_EPISODES = 10**15
 
 
 class Phase(NamedTuple):
-    stage: int  # from 0
-    level: int  # from 1
+    """One phase of `identify`.
+
+    Attributes:
+        stage: its stage, from 0.
+        level: its number within the stage, from 1.
+        episodes: how many it played.
+        active: (S, A) the actions that it compared.
+        means: (S, A) their mean returns.
+    """
+
+    stage: int
+    level: int
     episodes: int
-    active: NDArray[np.bool_]  # (S, A) the actions that the phase compared
-    means: FloatArray  # (S, A) their mean returns
+    active: NDArray[np.bool_]
+    means: FloatArray
 
 
 class Identified(NamedTuple):
-    policy: IntArray  # (H, S) actions; 0 where nothing reaches
+    """What `identify` found: the (H, S) actions `policy`, its `phases`, and their `episodes`."""
+
+    policy: IntArray
     phases: list[Phase]
 
     @property
@@ -43,7 +55,10 @@ class Unresolved(ValueError):
 def identify(
     mdp: EpisodicMDP, delta: float = 0.05, seed: int = 0, budget: int = MOST_EPISODES
 ) -> Identified:
-    """Return a policy that is optimal at every reachable state, with probability 1 − δ."""
+    """Find a policy that is optimal at every reachable state, with probability 1 − δ.
+
+    It plays 0 where nothing reaches. Past `budget` episodes, it raises `Unresolved`.
+    """
     lab, (H, S, A) = Laboratory(mdp, delta, seed, budget), mdp.rewards.shape
     policy, phases = np.zeros((H, S), np.int64), []
     for h in reversed(range(H)):
@@ -62,13 +77,18 @@ def identify(
 
 
 def errs(mdp: EpisodicMDP, policy: IntArray) -> bool:
-    """Is `policy` suboptimal at some reachable state?"""
+    """Return whether the (H, S) actions `policy` are suboptimal at some reachable state."""
     gaps = np.take_along_axis(solve(mdp).gaps, policy[..., None], axis=-1)[..., 0]
     return bool(gaps[reachable(mdp)].any())
 
 
 class Laboratory:
-    """Plays the episodes that `identify` asks for, and keeps the rewards' means to itself."""
+    """Plays the episodes that `identify` asks for, and keeps the rewards' means to itself.
+
+    Attributes:
+        reach: (H, S) the best chance of being in each state.
+        rng: the generator that it draws from.
+    """
 
     def __init__(self, mdp: EpisodicMDP, delta: float, seed: int, budget: int):
         number("delta", delta, "(0, 1)")

@@ -36,6 +36,7 @@ def boosted_policy(
 def boosting_sizes(H: int, epsilon: float, delta: float) -> tuple[int, int]:
     """Return how many candidates to draw, and on how many episodes to try each.
 
+    >>> from regretbook.episodic.online_to_batch import boosting_sizes
     >>> boosting_sizes(1, 0.15, 0.01)
     (8, 1312)
     """

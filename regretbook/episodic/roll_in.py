@@ -18,9 +18,17 @@ SMALL_PROGRAM = 300  # constraints
 
 
 class RollIn(NamedTuple):
-    episodes: float  # that `policy` needs to meet the demand
-    policy: FloatArray  # (H, S, A); uniform from the stage onward
-    prices: FloatArray  # (S,) the dual solution y, scaled so that no policy collects more than 1
+    """A policy that meets a demand for visits in the fewest episodes.
+
+    Attributes:
+        episodes: how many it needs.
+        policy: (H, S, A) probabilities, uniform from the stage onward.
+        prices: (S,) the dual solution y, scaled so that no policy collects more than 1.
+    """
+
+    episodes: float
+    policy: FloatArray
+    prices: FloatArray
 
 
 def best_reach(mdp: EpisodicMDP) -> FloatArray:
@@ -48,7 +56,10 @@ def _kernels(mdp: EpisodicMDP) -> list[Any]:
 def cheapest_roll_in(
     mdp: EpisodicMDP, stage: int, demand: FloatArray, reach: FloatArray | None = None
 ) -> RollIn:
-    """Solve the linear program over flows of episodes. `reach` is `best_reach(mdp)`, if at hand."""
+    """Return the quickest way to expect `demand[s]` visits to each state at `stage`.
+
+    `reach` is `best_reach(mdp)`, if that is at hand.
+    """
     return Flows(mdp, best_reach(mdp) if reach is None else reach, stage).cheapest(stage, demand)
 
 

@@ -1,4 +1,8 @@
-"""Figures, sliders, tables and listings, in the book's style."""
+"""Figures, sliders, tables and listings, in the book's style.
+
+The colours are `BLUE`, `ORANGE`, `GREEN`, `RED`, `PURPLE`, `SKY`, `GREY` and `INK`. `PALETTE` holds
+the first six.
+"""
 
 from ..core.plots import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, PURPLE, RED, SKY
 from .diagrams import mdp

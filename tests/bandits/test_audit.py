@@ -59,8 +59,8 @@ def test_no_short_stack_breaks_a_step():
         report = audit_run(agent, bandit, stack, play_stack(bandit, agent, stack))
         assert report.broken == []
         failed |= set(report.failed)
-    events = {"optimism", "dismissal"}
-    assert failed == events | {"pulls within the allowance", "no pull after the first dip"}
+    events = {"G1", "G2"}
+    assert failed == events | {"pulls on the good event", "no pull once the index is below μ*"}
 
 
 def test_the_ladder_on_rewards_without_noise():
@@ -69,14 +69,14 @@ def test_the_ladder_on_rewards_without_noise():
     regret, *rest = report.ladders["UCB"].values()
     assert regret == rb.simulate(SURE, rb.UCB(), 1000).regret[0, -1]
     assert rest == pytest.approx([28, 111, 16 * log(1000) + 3])
-    assert (report["overshoot"].left, report["dismissal"].cases) == (28, 1)
+    assert (report["overshoot"].left, report["G2"].cases) == (28, 1)
 
 
-def test_an_allowance_beyond_the_horizon_leaves_nothing_to_dismiss():
+def test_a_u_beyond_the_horizon_leaves_no_case_of_G2():
     report = rb.audit(rb.BernoulliBandit([0.5, 0.49]), rb.UCB(), 200)
     assert report.holds
-    assert report["dismissal"].cases == 0
-    assert report["pulls within the allowance"].right == 200
+    assert report["G2"].cases == 0
+    assert report["pulls on the good event"].right == 200
 
 
 def test_the_theorem_has_no_ladder_for_another_delta():
@@ -87,17 +87,17 @@ def test_a_cold_start_fails_optimism_and_excuses_the_pulls():
     bandit, agent = rb.BernoulliBandit([0.9, 0.5]), rb.UCB(sigma=0.5)
     stack = np.array([np.arange(1000) >= 100, np.arange(1000) % 2], dtype=float)
     report = audit_run(agent, bandit, stack, play_stack(bandit, agent, stack))
-    steps = {"pulls within the allowance", "no pull after the first dip"}
-    assert set(report.failed) == {"optimism"} | steps
-    assert report["optimism"].where == f"count {ceil(log(1000) / 0.9**2)}"
+    steps = {"pulls on the good event", "no pull once the index is below μ*"}
+    assert set(report.failed) == {"G1"} | steps
+    assert report["G1"].where == f"count {ceil(log(1000) / 0.9**2)}"
     assert (report.broken, report.ladders) == ([], {})
 
 
 @pytest.mark.parametrize(
     ("agent", "steps"),
     [
-        (rb.UCB(), ["pulls within the allowance", "no pull after the first dip"]),
-        (rb.UCB1(), ["two bonuses", "pulls beyond the allowance"]),
+        (rb.UCB(), ["pulls on the good event", "no pull once the index is below μ*"]),
+        (rb.UCB1(), ["two bonuses", "pulls after the first u"]),
     ],
 )
 def test_taking_turns_is_reported_broken(agent, steps):

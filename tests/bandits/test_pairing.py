@@ -72,7 +72,7 @@ def test_the_bad_run_is_the_one_audited(paired):
     runs = rb.simulate(COINS, agent, 1000, runs=30, paired=paired)
     for i in range(30):
         report = rb.audit(COINS, agent, 1000, run=i, paired=paired)
-        assert report["pulls within the allowance"].left == runs.counts[i, 1]
+        assert report["pulls on the good event"].left == runs.counts[i, 1]
         assert report.broken == []
     assert runs.counts[:, 1].max() > 900 > 100 > runs.counts[:, 1].min()
 

@@ -28,8 +28,8 @@ def test_lemmas_hold_on_random_mdps(seed):
         ("simulation", (alpha + gamma * beta / 2) * Lambda, "simulation: one policy"),
         ("simulation", gamma * beta * Lambda**2 / 2, "simulation: one policy"),
         ("simulation", bounds.simulation / 2, "simulation: one policy"),
-        ("parting", Lambda * p, "explore or exploit: the promise is kept"),
-        ("parting", Lambda * (p / 2 + gamma**H), "explore or exploit: the promise is kept"),
+        ("parting", Lambda * p, "explore or exploit: the lower bound"),
+        ("parting", Lambda * (p / 2 + gamma**H), "explore or exploit: the lower bound"),
     ],
 )
 def test_a_false_lemma_is_caught(monkeypatch, name, wrong, step):
@@ -81,7 +81,7 @@ def test_a_planner_without_optimism_is_caught(monkeypatch):
         rmax, "optimistic_model", lambda P, r, gamma, known: (P * known[..., None], r * known)
     )
     broken = rb.audit(LEDGE, rb.RMax(10_000), 50_000).broken
-    assert broken == ["the plan is optimal in its model", "a loss needs a chance of discovery"]
+    assert broken == ["the policy is optimal in its model", "a loss needs a chance of escape"]
 
 
 def test_a_bad_estimate_fails_its_event_and_breaks_nothing():

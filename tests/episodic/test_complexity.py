@@ -84,7 +84,7 @@ def test_ties_up_to_rounding_cost_nothing():
 def test_wide_gaps_cost_less_than_one_episode():
     found = rb.pac_complexity(rb.EpisodicMDP([[[1]] * 3], [[10, 8, 6]], horizon=2))
     np.testing.assert_allclose(found.allocation[:, 0], [[0, 0.8, 0.2]] * 2)  # 1/4 against 1/16
-    assert repr(found) == "C* = 0.625, certified at least 0.625; the dearest stage costs 0.3125"
+    assert repr(found) == "C* = 0.625, certified at least 0.625; the costliest stage costs 0.3125"
 
 
 def test_nothing_to_learn_is_said_in_words():

@@ -30,7 +30,7 @@ from pathlib import Path
 from nbgrader.converters import Autograde
 
 sys.path.append(str(Path(__file__).parent))
-from submissions import Prepare, Report
+from submissions import Prepare, Report, Update
 
 c = get_config()
 c.CourseDirectory.course_id = "regret"
@@ -44,7 +44,7 @@ c.IgnorePattern.pattern = "^"
 
 # Run each notebook as its student had it, and report a mark that is lower than the one she saw.
 c.Autograde.sanitize_preprocessors = [Prepare, *Autograde.sanitize_preprocessors.default()]
-c.Autograde.autograde_preprocessors = [*Autograde.autograde_preprocessors.default(), Report]
+c.Autograde.autograde_preprocessors = [Update, *Autograde.autograde_preprocessors.default(), Report]
 """
 
 

@@ -1,4 +1,4 @@
-"""Two steps that the course adds to `nbgrader autograde`. This file is copied into the course.
+"""Three steps that the course adds to `nbgrader autograde`. This file is copied into the course.
 
 nbgrader expects each of its cells once and unaltered, but Jupyter lets a student copy, split, edit
 and delete them. So all her cells run as plain ones, and the marked cells are put in among them.
@@ -17,6 +17,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
+
+from regretbook.api.old_sheets import update
 
 Resources = dict[str, Any]
 HEADING = re.compile(r"\*\*Exercise [\d.]+|## (Chapter \d+|The statements cited)")
@@ -135,6 +137,14 @@ class Prepare(_Step):
         for i, cell in enumerate(nb.cells):
             cell["id"] = f"cell-{i}"
         self.tell(nb, resources, submission.notes)
+        return nb, resources
+
+
+class Update(NbGraderPreprocessor):
+    """Mend an earlier release's imports, once nbgrader has put back the locked cells as set."""
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
+        update(nb)
         return nb, resources
 
 

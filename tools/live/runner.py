@@ -142,7 +142,7 @@ def relied_on(earlier: list[str], source: str) -> list[int]:
 
 @cache
 def _with_lemmas(cell: str) -> list[Step]:
-    """Count `known.margin` as a name, which `known.margin.proved(...)` alters."""
+    """Count `theory.margin` as a name, which `theory.margin.proved(...)` alters."""
     found = []
     for step in _steps_of(cell):
         cited = _dotted_names(step.node)

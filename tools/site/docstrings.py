@@ -1,6 +1,7 @@
 """Make autodoc's entries easy to read: only our own types in signatures, and bounds typeset."""
 
 import inspect
+from symtable import symtable
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -9,6 +10,8 @@ from sphinx.util.typing import stringify_annotation
 from sympy import Expr
 
 from regretbook.check.display.typeset import tex
+
+MAKERS = {"THEORY", "fact", "lemma", "Charge", "PerEpisode"}  # They serve a theory's own modules.
 
 
 def _is_ours(annotation: Any) -> bool:
@@ -39,6 +42,22 @@ def typeset(app: Sphinx, what: str, name: str, thing: Any, options: Any, lines: 
         lines += ["", f".. math:: {tex(thing)}", ""]
 
 
+def list_theory(
+    app: Sphinx, what: str, name: str, thing: Any, options: Any, lines: list[str]
+) -> None:
+    """Give each topic of a theory one paragraph, with the names that it defines."""
+    if what != "module" or not hasattr(thing, "THEORY"):
+        return
+    topics = [x for x in vars(thing).values() if getattr(x, "THEORY", None) is thing.THEORY]
+    for topic in topics or [thing]:
+        symbols = symtable(inspect.getsource(topic), name, "exec").get_symbols()
+        defined = {x.get_name() for x in symbols if x.is_assigned()} - MAKERS
+        names = [x for x in vars(topic) if x in defined and x[0] != "_"]
+        about = [] if topic is thing else [" ".join(topic.__doc__.split())]
+        lines += ["", *about, ", ".join(f"``{x}``" for x in names) + ".", ""]
+
+
 def register(app: Sphinx) -> None:
     app.connect("autodoc-process-signature", signature)
     app.connect("autodoc-process-docstring", typeset)
+    app.connect("autodoc-process-docstring", list_theory)

@@ -58,13 +58,13 @@ def _main_proof(
     best, index = sides(theory.G1, world)
     # x < the float after y is x ≤ y, without the room for rounding that could hide a true dip.
     optimistic = best, np.nextafter(index, np.inf)
-    kept, events = sides(theory.on_good_event.statement, world), ("optimism", "dismissal")
+    kept, events = sides(theory.on_good_event.statement, world), ("G1", "G2")
     return [
         largest_index(*in_each_round(pulled, A, indices)),
-        row("optimism", *optimistic, {"count": counts}, event=True, strict=True),
-        row("dismissal", *sides(theory.G2, world), ARMS, only=u < T, event=True, strict=True),
+        row("G1", *optimistic, {"count": counts}, event=True, strict=True),
+        row("G2", *sides(theory.G2, world), ARMS, only=u < T, event=True, strict=True),
         row("margin", *sides(theory.margin.statement, world), ARMS, only=u < T),
-        row("pulls within the allowance", *kept, ARMS, only=gaps > 0, assumes=events),
+        row("pulls on the good event", *kept, ARMS, only=gaps > 0, assumes=events),
     ]
 
 
@@ -75,7 +75,9 @@ def first_dip(U: FloatArray, best: float) -> IntArray:
 
 
 def pulls_until_first_dip(pulls: IntArray, tau: IntArray, gaps: FloatArray) -> Row:
-    return row("no pull after the first dip", pulls, tau, ARMS, only=gaps > 0, assumes=["optimism"])
+    return row(
+        "no pull once the index is below μ*", pulls, tau, ARMS, only=gaps > 0, assumes=["G1"]
+    )
 
 
 def overshoot(stack: FloatArray, tau: IntArray, first: float, bandit: Bandit) -> Row:
@@ -95,7 +97,7 @@ def _ladder(
         bound = evaluate(ucb_scaled, Delta=gaps[gaps > 0], T=T, sigma=agent.sigma).sum()
     return {
         "the run's regret": float(gaps @ pulls),
-        "pulled until the first dip": float(gaps @ tau),
-        "pulled for the whole allowance": float(gaps @ u),
+        "until the index is below μ*": float(gaps @ tau),
+        "for all u pulls": float(gaps @ u),
         "the theorem's bound": float(bound),
     }

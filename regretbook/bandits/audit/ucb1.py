@@ -58,4 +58,4 @@ def pulls_beyond_allowance(
 ) -> Row:
     """Every pull after the u-th falls in a misleading round."""
     pulls, excused = (np.bincount(arms, minlength=len(gaps)) for arms in (pulled, pulled[misled]))
-    return row("pulls beyond the allowance", pulls, u + excused, ARMS, only=gaps > 0)
+    return row("pulls after the first u", pulls, u + excused, ARMS, only=gaps > 0)

@@ -1,6 +1,6 @@
-"""Arms and rounds count from 1.
+"""The notation of the bandit chapters.
 
-A random quantity is a table whose last place is the outcome ω, which is not typeset.
+Arms and rounds count from 1. A random quantity is a table whose last place is the outcome ω.
 """
 
 from sympy import Function, Symbol, symbols

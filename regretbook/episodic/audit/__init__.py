@@ -72,7 +72,7 @@ def audit(
 
 
 def tables_of(mdp: EpisodicMDP, agent: UCBVI, K: int, trace: EpisodicTrace) -> Tables:
-    """Return the proofs' quantities for the episode after each checkpoint of a trace."""
+    """Return the proofs' quantities after each checkpoint of a trace of K episodes."""
     return Tables(mdp, agent, K, trace.transitions, trace.policy, trace.steps + 1)
 
 

@@ -62,11 +62,13 @@ def totals(run: History) -> Totals:
     ladder = {
         "regret": run.regret,
         "expected clipped widths": 2 * weights @ run.expected(cost).sum(axis=(1, 2)),
-        "realised, after the transfer": 2 * transferred,
+        "realised, multiplicative bound": 2 * transferred,
         "bound": float(bounds.gap_dependent_for(t.mdp, t.K, t.agent.delta)),
     }
     rows = [row("clipping: one pair's cost", realised, allowed, axes)]
-    return Totals(rows + climb("clipping", ladder, EVENTS, "clipping: transfer event"), ladder)
+    return Totals(
+        rows + climb("clipping", ladder, EVENTS, "clipping: multiplicative bound"), ladder
+    )
 
 
 PROOF = Proof("clipping", lambda t: [], steps, totals)

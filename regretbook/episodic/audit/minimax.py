@@ -69,7 +69,7 @@ def steps(t: Tables) -> Iterator[Row]:
     passed_on = Pf / (2 * H)
     inner = (t.n > 0) & (np.arange(H) < H - 1)[:, None, None]
     for name, left, right in [
-        ("the plan's deviation", deviation(t, t.P_hat, t.V_hat), sigma + borrowed),
+        ("standard deviation of V̂", deviation(t, t.P_hat, t.V_hat), sigma + borrowed),
         ("bonus bound", t.b, 3 * sigma * np.sqrt(t.L / n) + passed_on + 7 / 2 * H**2 * share),
         ("transition bound", t.error(f), passed_on + 4 / 3 * H**2 * share),
     ]:
@@ -104,10 +104,10 @@ def totals(run: History) -> Totals:
         "expected surpluses": run.certificates,
         "expected widths": np.e * run.expected(lambda at, n: width(t, sigma[at], n)).sum(),
         "with the total variance": regret_given(Y),
-        "realised, after the transfer": regret_given(transferred),
+        "realised, multiplicative bound": regret_given(transferred),
         "bound": float(bounds.minimax_for(t.mdp, t.K, t.agent.delta)),
     }
-    return Totals(rows + climb("minimax", ladder, EVENTS, "minimax: transfer event"), ladder)
+    return Totals(rows + climb("minimax", ladder, EVENTS, "minimax: multiplicative bound"), ladder)
 
 
 OPTIMISM = Proof("optimism", lambda t: [variance_event(t)], optimism_steps)

@@ -28,6 +28,13 @@ class Tables:
 
     Given the kernel's `successors`, the last axis of `moves`, `P_hat` and `kernel` runs over those
     alone, which keeps a large sparse MDP small.
+
+    Attributes:
+        n: the counts.
+        b: the bonuses, infinite at an unvisited pair.
+        Q_hat: the optimistic values of pairs.
+        V_hat: those of states.
+        policy: (m, H, S, A) probabilities.
     """
 
     def __init__(
@@ -103,6 +110,7 @@ class Tables:
 
     @cached_property
     def V_policy(self) -> FloatArray:
+        """The policy's true values."""
         return self.unrolled(self.mdp.rewards)
 
     @cached_property
@@ -112,6 +120,7 @@ class Tables:
 
     @cached_property
     def surplus(self) -> FloatArray:
+        """Q̂ − r − PV̂, for each pair."""
         return self.Q_hat - self.mdp.rewards - self.P(self.V_hat)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The quantities in UCB-VI's proofs, as formulas that the checker can reason about.
+"""The notation of UCB-VI's proofs, as formulas that the checker can reason about.
 
 Stages and episodes count from 1. What belongs to one episode takes the episode k and the run's
 outcome ω without being told: write `V_hat(h, s)`. The path of episode k is still to be drawn under
