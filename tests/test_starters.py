@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers
+from tools.book.needed_code import bound_names
 from tools.book.solutions import code_of, page_cells
 from tools.homework.sheets import sheets
 from tools.live.runner import Runner
@@ -72,6 +73,13 @@ def test_a_typed_answer_has_its_names_and_is_right(marker, place):
         runner.run(above, cell)
         assert "✓ Right." in "".join(said), said
         assert runner.run(above, f"{cell}\n{SYMPY}"), said[-1]
+
+
+def test_an_answer_that_a_browser_kept_from_a_release_still_has_its_names():
+    today = {name: above for name, above, _ in starters("page")}
+    for line in (ROOT / "tests/released/43c571b_answer_names.txt").read_text().splitlines()[1:]:
+        marker, *names = line.split()
+        assert set(names) <= set().union(*map(bound_names, today[marker.split(".")[1]])), marker
 
 
 def test_every_starter_that_takes_a_formula_has_been_tried():

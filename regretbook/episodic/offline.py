@@ -29,17 +29,6 @@ def empirical_kernel(moves: IntArray) -> FloatArray:
     return moves / np.maximum(moves.sum(axis=-1, keepdims=True), 1)
 
 
-def optimistic_values(rewards: FloatArray, moves: IntArray, bonus: FloatArray) -> FloatArray:
-    """Return UCB-VI's Q[h, s, a], from the counts `moves[h, s, a, s']`."""
-    H, S, A = rewards.shape
-    P, visited = empirical_kernel(moves), moves.sum(axis=-1) > 0
-    Q, V = np.empty((H, S, A)), np.zeros(S)
-    for h in reversed(range(H)):
-        Q[h] = np.where(visited[h], np.minimum(H, rewards[h] + P[h] @ V + bonus[h]), H)
-        V = Q[h].max(axis=1)
-    return Q
-
-
 def pessimistic_values(rewards: FloatArray, moves: IntArray, bonus: FloatArray) -> FloatArray:
     """Return Q[h, s, a] by value iteration on the data, with `bonus` subtracted.
 

@@ -12,7 +12,7 @@ import regretbook as rb
 from regretbook.core.seeds import seed_of_run
 from regretbook.episodic import online_to_batch
 from regretbook.episodic.instances import random_mdp, two_state
-from regretbook.episodic.offline import collect, optimistic_values, pessimistic_values
+from regretbook.episodic.offline import collect, pessimistic_values
 from regretbook.episodic.online_to_batch import boosted_policy, boosting_sizes, drawn_policy
 from regretbook.episodic.planning import evaluate_policy, occupancy, policy_value
 
@@ -41,10 +41,6 @@ def test_optimism_and_pessimism_worked_by_hand():
     moves[1, 1, 0], rewards[1, 1, 0] = [0, 3, 0], 1
     bonus = np.full((2, 3, 2), 0.125)
     bonus[1, 0, 1] = 0.5
-    assert optimistic_values(rewards, moves, bonus).tolist() == [
-        [[0.25 + (3 * 0.75 + 2) / 4 + 0.125, 2], [2, 2], [2, 2]],
-        [[0.625, 0.75], [1.125, 2], [2, 2]],
-    ]
     assert pessimistic_values(rewards, moves, bonus).tolist() == [
         [[0.25 + (3 * 0.375 + 0.875) / 4 - 0.125, 0.5 + 0.875 - 0.125], [0, 0], [0, 0]],
         [[0.375, 0], [0.875, 0], [0, 0]],

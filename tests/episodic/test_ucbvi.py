@@ -15,7 +15,6 @@ from regretbook.compiled.readers_functions import may_read
 from regretbook.episodic.audit import Tables, synthetic_moves
 from regretbook.episodic.engine import EpisodicEngine
 from regretbook.episodic.instances import lock, random_mdp, two_state
-from regretbook.episodic.offline import optimistic_values
 from regretbook.episodic.optimistic_plan import plan
 from regretbook.episodic.planning import occupancy, policy_value
 
@@ -113,10 +112,7 @@ def test_compiled_and_numpy_plans_agree_on_random_tables(shape, seed, agent, spa
 def test_the_work_that_a_run_skips_changes_nothing(shape, seed, sparse):
     mdp, K = random_mdp(*shape, seed, successors=2 if sparse else None), 2000
     run = rb.trace(mdp, rb.UCBVI(), K, seed=seed, checkpoints=range(0, K, 97))
-    L = math.log(2 * K * math.prod(shape) / 0.05)
-    for Q, moves, n in zip(run.Q, run.transitions, run.counts, strict=True):
-        bonus = shape[0] * np.sqrt(L / (2 * np.maximum(n, 1)))
-        np.testing.assert_allclose(Q, optimistic_values(mdp.rewards, moves, bonus), atol=1e-12)
+    np.testing.assert_allclose(run.Q, Tables(mdp, rb.UCBVI(), K, run.transitions).Q_hat, atol=1e-12)
 
 
 def test_a_bonus_that_might_read_the_variance_is_never_stored():
