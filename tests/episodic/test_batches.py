@@ -34,7 +34,7 @@ def test_the_seed_decides_the_batch():
     assert collect(*play).tolist() == collect(*play, 0).tolist() != collect(*play, 1).tolist()
 
 
-def test_optimism_and_pessimism_worked_by_hand():
+def test_pessimism_worked_by_hand():
     moves, rewards = np.zeros((2, 3, 2, 3), int), np.full((2, 3, 2), 0.75)
     moves[0, 0], rewards[0, 0] = [[3, 1, 0], [0, 1, 0]], [0.25, 0.5]
     moves[1, 0], rewards[1, 0] = [[1, 0, 0], [0, 0, 2]], [0.5, 0.25]

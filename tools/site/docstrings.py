@@ -2,7 +2,7 @@
 
 import inspect
 from symtable import symtable
-from typing import Any
+from typing import Any, get_args
 
 from sphinx.application import Sphinx
 from sphinx.util.inspect import stringify_signature
@@ -16,7 +16,14 @@ MAKERS = {"THEORY", "fact", "lemma", "Charge", "PerEpisode"}  # They serve a the
 
 def _is_ours(annotation: Any) -> bool:
     """These have an entry to link to. numpy's types would fill several lines."""
-    return "regretbook." in repr(annotation) and "regretbook.check." not in repr(annotation)
+    homes = [f"{getattr(part, '__module__', '')}." for part in _parts(annotation)]
+    ours = [home for home in homes if home.startswith("regretbook.")]
+    return bool(ours) and not any(home.startswith("regretbook.check.") for home in ours)
+
+
+def _parts(annotation: Any) -> list[Any]:
+    inner = annotation if isinstance(annotation, list) else get_args(annotation)
+    return [annotation, *(part for each in inner for part in _parts(each))]
 
 
 def signature(
