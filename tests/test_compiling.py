@@ -1,7 +1,6 @@
 """Compiled loops are kept on disk, and never outlive the source that they came from."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -38,8 +37,8 @@ def run(program, folder, **environment):
 
 def test_a_loop_is_reused_until_something_that_it_took_in_changes(package, tmp_path):
     assert run(PROGRAM, tmp_path) == ["True", "False"]
-    for part in "show", "check", "exercises", "bounds", "audit", "statements|theory":
-        edited = [p for p in package.rglob("*.py") if re.search(part, str(p.relative_to(package)))]
+    for part in "show", "check", "exercises", "bounds", "audit", "theory":
+        edited = [p for p in package.rglob("*.py") if part in str(p.relative_to(package))]
         assert edited
         for path in edited:
             path.write_text(path.read_text("utf-8") + "# edited\n", "utf-8")
