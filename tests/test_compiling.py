@@ -13,6 +13,7 @@ import pytest
 import regretbook as rb
 from regretbook.compiled.edition import compiled_sources
 
+pytestmark = pytest.mark.slow
 PROGRAM = """
 import regretbook as rb
 from regretbook.discounted import loop, q_learning

@@ -35,6 +35,7 @@ def named(case):
     return f"{case[0].__module__.rpartition('.')[2]}.{case[0].__name__}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", RIGHT + PLAIN, ids=named)
 def test_a_right_answer_passes(case):
     mark = case[0](*case[1:])
@@ -47,6 +48,7 @@ def test_a_wrong_answer_is_told_why(case):
     assert mark.status == "wrong" and not mark and case[-1] in mark.reason, mark
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", SLIPPED, ids=lambda case: f"{named(case)}: {case[1]}")
 def test_a_slip_is_wrong(case):
     mark = case[0](*case[2])

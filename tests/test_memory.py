@@ -41,6 +41,7 @@ REQUESTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("call", "make", "agent", "options"), REQUESTS.values(), ids=REQUESTS)
 def test_a_request_takes_no_more_than_it_asked_for(monkeypatch, call, make, agent, options):
     problem, asked = make(), []
@@ -125,6 +126,7 @@ AUDITS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", AUDITS)
 def test_the_size_of_a_block_changes_no_report(monkeypatch, game):
     whole = rb.audit(*game, 300)

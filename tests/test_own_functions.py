@@ -14,6 +14,7 @@ from regretbook.bandits.arm import Arm, Observed
 from regretbook.compiled.readers_functions import readers_function
 from regretbook.episodic.instances import two_state
 
+pytestmark = pytest.mark.slow
 COMPILED = pytest.mark.filterwarnings("error")  # It may not fall back on plain Python.
 SURE = rb.GaussianBandit([0.5, 0.25, 0.75], 0)
 SCOPE = vars(math) | {"np": np, "pow": pow, "table": np.arange(1.0, 100), "k": 3}

@@ -15,6 +15,7 @@ def test_the_root_has_few_files():
     assert len(list(Path(rb.__file__).parent.glob("*.py"))) <= 6
 
 
+@pytest.mark.slow
 def test_heavy_modules_load_when_they_are_used():
     code = "import regretbook as rb; print(rb.symbols.T, rb.show.BLUE, rb.check.at_most(1, 2))"
     assert subprocess.check_output([sys.executable, "-c", code]).startswith(b"T #0072B2 Proved")
@@ -41,6 +42,7 @@ print(rb.audit(coins, rb.UCB(), 100), rb.audit(mdp, rb.UCBVI(), 100), rb.check.a
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", [WITHOUT, "import os; os.environ['NUMBA_DISABLE_JIT'] = '1'\n"])
 def test_as_plain_python_the_runs_are_the_same(first):
     def run(program):

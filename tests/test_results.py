@@ -94,6 +94,7 @@ def test_runs_remember_their_call(again):
     np.testing.assert_array_equal(again(discounted).mistakes(0.1), discounted.mistakes(0.1))
 
 
+@pytest.mark.slow
 def test_runs_are_pickled_even_if_their_agent_cannot_be(monkeypatch):
     module = types.ModuleType("notebook")
     exec("def index(arm): return 1 / arm.n", vars(module))

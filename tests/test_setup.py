@@ -19,6 +19,7 @@ exec {sys.executable} -c "import sys; sys.version_info = (3, MINOR, 0); $2"
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("minor", ["10", "15"])
 def test_a_python_without_wheels_is_refused_and_its_environment_replaced(tmp_path, minor):
     def make(python):

@@ -31,6 +31,7 @@ def test_runs_and_seeds_differ():
     assert len(np.unique(np.concatenate(regrets), axis=0)) == 20
 
 
+@pytest.mark.slow
 @given(
     marks=st.sets(st.integers(0, 3000), min_size=1, max_size=8).map(sorted),
     seed=st.integers(0, 2**70),
@@ -88,6 +89,7 @@ def test_problems_are_immutable_values():
         bandit.means = means
 
 
+@pytest.mark.slow
 def test_own_index_sees_a_changed_global(monkeypatch):
     agent = rb.IndexPolicy(lambda arm: SCALE * arm.mean)
     assert rb.simulate(rb.BernoulliBandit([1, 0]), agent, 10).counts.tolist() == [[9, 1]]
@@ -95,6 +97,7 @@ def test_own_index_sees_a_changed_global(monkeypatch):
     assert rb.simulate(rb.BernoulliBandit([1, 0]), agent, 10).counts.tolist() == [[1, 9]]
 
 
+@pytest.mark.slow
 def test_own_index_that_numba_refuses_gives_the_same_run():
     def bonus(n):
         return 1 / n

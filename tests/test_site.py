@@ -18,6 +18,7 @@ from tools.book.executed import edition
 from tools.book.tidy import tidy
 from tools.refresh.__main__ import refresh
 
+pytestmark = pytest.mark.slow
 TOC = """
 format: jb-book
 root: chapters/intro

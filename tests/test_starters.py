@@ -60,6 +60,7 @@ def starters(place):
                 yield found[1], code[:start], "\n".join(code[start : i + 1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["notebook", "page", "sheet"])
 @pytest.mark.parametrize("marker", TYPED)
 def test_a_typed_answer_has_its_names_and_is_right(marker, place):

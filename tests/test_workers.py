@@ -20,6 +20,7 @@ from regretbook.discounted.instances import river_swim
 from regretbook.episodic.instances import two_state
 from regretbook.running import driver
 
+pytestmark = pytest.mark.slow
 BANDIT = rb.BernoulliBandit([0.6, 0.4, 0.5])
 OWN_AGENTS = [(BANDIT, MyUCB()), (two_state(2), MyUCBVI()), (river_swim(4), MyQLearning())]
 

@@ -42,6 +42,7 @@ def planted(arms, stack):
     return BanditTrace(np.arange(len(arms) + 1), np.zeros(len(counts)), counts, sums, policy)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", AGENTS, ids=repr)
 @pytest.mark.parametrize("bandit", BANDITS, ids=repr)
 def test_no_real_run_breaks_a_step(bandit, agent):
@@ -52,6 +53,7 @@ def test_no_real_run_breaks_a_step(bandit, agent):
             assert all(low <= high for low, high in pairwise(ladder.values()))
 
 
+@pytest.mark.slow
 def test_no_short_stack_breaks_a_step():
     bandit, agent, failed = rb.BernoulliBandit([0.25, 0.75]), rb.UCB(0.5, 0.3), set()
     for rewards in product([0.0, 1.0], repeat=10):

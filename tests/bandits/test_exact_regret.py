@@ -8,6 +8,7 @@ from scipy.stats import binom, norm
 
 import regretbook as rb
 
+pytestmark = pytest.mark.slow
 # Expected regret by dynamic programming over (pulls, successes), good to 1e-9.
 EXACT = [
     (rb.UCB(), [0.6, 0.4], 5, 0.43584),

@@ -97,6 +97,7 @@ def by_variance(arm):
     return arm.variance**0.5 / arm.n + 0.1 / arm.n
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "index", [by_variance, lambda arm: by_variance(arm)], ids=["fast", "plain"]
 )
@@ -110,6 +111,7 @@ def test_an_index_is_told_the_variance_even_far_from_zero(index):
         assert values[choice.argmax()] == pytest.approx(max(values), rel=1e-6)
 
 
+@pytest.mark.slow
 def test_an_index_that_unpacks_its_arm_still_compiles():
     def unpacking(arm):
         mean, n, t, T, A = arm

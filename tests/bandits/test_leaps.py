@@ -23,6 +23,7 @@ PLAIN_UCB1 = rb.IndexPolicy(lambda arm: arm.mean + sqrt(2 * log(arm.t) / arm.n))
 PLAIN_UCB = rb.IndexPolicy(lambda arm: arm.mean + sqrt(4 * log(arm.T) / arm.n))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("leaping", "plain"), [(rb.UCB1(), PLAIN_UCB1), (rb.UCB(), PLAIN_UCB)])
 def test_regret_has_the_same_distribution(leaping, plain):
     bandit = rb.BernoulliBandit([0.3, 0.7, 0.5])
@@ -68,6 +69,7 @@ def test_a_lease_survives_a_drought(arms, index):
             race.counts[a] += 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("index", "means", "start"),
     [
@@ -106,6 +108,7 @@ def tosses(rng, n, mean, heads):
         heads[i] = binomial(rng, n, mean)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("n", "mean"), [(10**15, 5e-17), (10**15, 1e-13), (10**12, 2e-12), (10**12, 1 - 2**-40)]
 )

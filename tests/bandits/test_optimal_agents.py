@@ -19,6 +19,7 @@ SURPRISE = 1e-4
 
 
 # SMPyBandits 0.9.7 on Bernoulli means 0.05, 0.10, …, 0.50 with T = 2000: mean and standard error.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "mean", "error"),
     [(rb.UCB1(), 207.234, 1.058), (rb.Thompson(), 78.032, 0.733), (rb.MOSS(0.5), 83.319, 1.806)],
@@ -74,6 +75,7 @@ def test_every_pull_has_the_largest_index(agent, index):
         assert indices[policy.argmax()] >= max(indices) - 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", [rb.KLUCB(), rb.MOSS()], ids=str)
 def test_leaps_keep_the_law_and_reach_ten_billion(agent):
     bandit, T = rb.BernoulliBandit([0.3, 0.7, 0.5]), 3000
@@ -91,6 +93,7 @@ def tally(rule, counts, sums, rng, tables, draws):
     return chosen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rule", [jit(thompson), jit(lazy_thompson)], ids=lambda rule: rule.__name__
 )

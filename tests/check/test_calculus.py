@@ -51,11 +51,13 @@ def no_second_opinion(monkeypatch):
     monkeypatch.setattr(SecondOpinion, "test", lambda self: None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("formula", "value", "given"), VALUES)
 def test_a_closed_form_is_proved(formula, value, given):
     assert repr(run(f"{formula} == {value}", given)).startswith("Proved")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("formula", "value", "given"), [row for row in VALUES if row[2]])
 def test_it_is_not_proved_without_its_condition(no_second_opinion, formula, value, given):
     with pytest.raises(check.NotProved):

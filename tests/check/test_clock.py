@@ -68,6 +68,7 @@ print(stopped, check.at_most(xs[0], 2 * xs[0]))
 """
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_a_check_at_any_moment():
     command = [sys.executable, "-c", INTERRUPTED]
     done = subprocess.run(command, timeout=300, text=True, capture_output=True, check=True)

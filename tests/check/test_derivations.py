@@ -12,6 +12,7 @@ def verdicts(worlds):
     return (verdict for seed in range(worlds) for verdict, _ in World(seed).verdicts())
 
 
+@pytest.mark.slow
 def test_what_is_derived_from_facts_holds_in_their_models():
     tally = Counter(verdicts(20))
     assert set(tally) == {"derived", "refused"} and min(tally.values()) >= 20, tally
@@ -26,6 +27,7 @@ def forget_what_is_fixed(patch):
         patch(module, "fixed_by", lambda _: set())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("breaking", [forget_provisos, forget_what_is_fixed])
 def test_the_fuzzer_notices_a_broken_rule(monkeypatch, breaking):
     breaking(monkeypatch.setattr)

@@ -378,10 +378,12 @@ def optimism(without=None):
     return stages.conclude(f["last"], [f["attained"], q.at(at_best), f["largest"].at(at_best)])
 
 
+@pytest.mark.slow
 def test_optimism_follows_from_the_definitions():
     assert optimism().rests_on == set(OPTIMISM)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OPTIMISM)
 def test_optimism_needs_each_of_its_facts(name):
     with does_not_follow("does not follow"):

@@ -19,6 +19,7 @@ def sample():
     return list(islice(claims(0), 300))
 
 
+@pytest.mark.slow
 def test_verdicts_on_random_claims_survive_evaluation(sample):
     verdicts = {claim: verdict(claim) for claim in sample}
     assert [item for item in verdicts.items() if item[1].startswith("wrongly")] == []

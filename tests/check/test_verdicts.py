@@ -149,6 +149,7 @@ UNDEFINED = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", TRUE, ids=str)
 def test_true_claims_are_proved(case):
     assert repr(run(*case)).startswith("Proved")
@@ -186,6 +187,7 @@ def test_a_true_claim_beyond_reach_is_not_refuted():
         run("Sum(1/j**2, (j, 1, T)) <= 2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("case", "move"),
     [
@@ -201,6 +203,7 @@ def test_an_obvious_move_is_found_and_named(case, move):
     assert "Found" not in repr(run(*(*case, "")[:2], by=f"check.{move}"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case",
     [

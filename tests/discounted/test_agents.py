@@ -36,6 +36,7 @@ def value_iteration(moves, totals, known, unknown_reward):
     return Q
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(SEEDS)
 def test_rmax_is_greedy_in_the_model_of_its_first_samples(seed):
@@ -50,6 +51,7 @@ def test_rmax_is_greedy_in_the_model_of_its_first_samples(seed):
         totals[s, a] += reward * (not known[s, a])
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(SEEDS)
 def test_e3_follows_its_three_rules(seed):
@@ -96,6 +98,7 @@ def test_q_learning_updates(step):
         np.testing.assert_allclose(run.Q[t + 1], Q)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.sampled_from(AGENTS), SEEDS, st.sampled_from([0.01, 0.3]))
 def test_regret_and_mistakes_are_those_of_the_traced_policies(agent, seed, epsilon):

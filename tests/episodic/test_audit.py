@@ -13,6 +13,7 @@ from regretbook.episodic.audit import basic, clipping, improved
 from regretbook.symbols import evaluate
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "mdp",
     [instances.two_state(2), instances.fan(3), instances.random_lock(3, 2), instances.side_road()],
@@ -28,6 +29,7 @@ def test_it_holds_on_real_runs(mdp, agent):
         assert list(ladder.values()) == sorted(ladder.values())
 
 
+@pytest.mark.slow
 @given(shape=st.tuples(*[st.integers(1, 3)] * 3), K=st.sampled_from([1, 2, 50, 3000]))
 def test_no_step_is_broken_at_the_edges(shape, K):
     assert rb.audit(instances.random_mdp(*shape), rb.UCBVI(0.999), K).broken == []

@@ -58,6 +58,7 @@ def test_pessimism_promises_no_more_than_it_earns(seed, K):
     assert loss <= (occupancy(mdp, rb.solve(mdp).policy) * np.minimum(3, 2 * bonus)).sum()
 
 
+@pytest.mark.slow
 def test_a_drawn_policy_loses_the_mean_regret():
     mdp, rng = two_state(2), np.random.default_rng(0)
     gaps = [0.8 - policy_value(mdp, drawn_policy(mdp, rb.UCBVI(), 200, rng)) for _ in range(600)]

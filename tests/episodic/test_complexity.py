@@ -38,6 +38,7 @@ def test_worked_examples(mdp, stages):
     assert_certified(mdp, found)
 
 
+@pytest.mark.slow
 @given(seed=st.integers(0, 10**6), successors=st.integers(1, 3), spread=st.booleans())
 def test_against_mixtures_of_all_deterministic_policies(seed, successors, spread):
     drawn = instances.random_mdp(3, 3, 2, seed, successors)
@@ -92,17 +93,20 @@ def test_nothing_to_learn_is_said_in_words():
     assert repr(found) == "C* = 0: every reachable action is optimal"
 
 
+@pytest.mark.slow
 def test_a_large_sparse_problem():
     mdp = instances.random_mdp(20, 64, 4, successors=3)
     assert_certified(mdp, rb.pac_complexity(mdp))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("H", [60, 100])
 def test_frozen_lake_over_a_long_horizon(H):
     lake = rb.EpisodicMDP.from_gymnasium(gymnasium.make("FrozenLake-v1"), H)
     assert_certified(lake, rb.pac_complexity(lake))
 
 
+@pytest.mark.slow
 def test_a_deterministic_problem_with_many_states():
     taxi = rb.EpisodicMDP.from_gymnasium(gymnasium.make("Taxi-v4"), 6)
     assert_certified(taxi, rb.pac_complexity(taxi))

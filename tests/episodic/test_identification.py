@@ -19,6 +19,7 @@ def test_certain_rewards_give_the_cost_by_hand():
     assert found.policy.tolist() == [[1]] and found.episodes == 4 * ceil(8 * log(80))
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(seed=st.integers(0, 10**6))
 def test_the_answer_is_right_and_within_the_theorem(seed):

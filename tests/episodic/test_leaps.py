@@ -50,6 +50,7 @@ def alike(first, second, tests):
             assert stats.ks_2samp(x.round(6), y.round(6), method="asymp").pvalue > 1e-3 / tests
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_the_law_is_the_plain_loop_s(game, request):
     def sample(seed):
@@ -62,6 +63,7 @@ def test_the_law_is_the_plain_loop_s(game, request):
     alike(plain, sample(1), 100)
 
 
+@pytest.mark.slow
 def test_the_law_inside_a_leap_is_the_plain_loop_s(request):
     def sample(seeds):
         mdp, marks = spread_out(), [9000, 9007]
@@ -159,6 +161,7 @@ def episodes_of(mdp, policy):
     return np.array(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ties", ["first", "random"])
 def test_no_outcome_inside_a_leap_changes_the_policy(ties):
     rng, lengths, tight = np.random.default_rng(0), [], 0

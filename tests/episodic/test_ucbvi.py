@@ -95,6 +95,7 @@ def curious(pair):
 AGENTS = [rb.UCBVI(), rb.UCBVI(0.3, cap="remaining"), rb.UCBVI(bonus=curious)]
 
 
+@pytest.mark.slow
 @given(
     shape=st.tuples(*[st.integers(1, 4)] * 3),
     seed=st.integers(0, 1000),

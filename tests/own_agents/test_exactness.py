@@ -137,6 +137,7 @@ def test_an_agent_is_told_the_sizes_and_no_secret(base, problem, told):
     np.testing.assert_equal(games, [told | {"steps": 5}])
 
 
+@pytest.mark.slow
 def test_code_that_belongs_to_no_module_runs():
     """As when a page or a grader passes it to `exec`."""
     source = """

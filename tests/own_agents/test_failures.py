@@ -62,6 +62,7 @@ def test_an_agent_need_not_outlast_the_run(problem):
         rb.simulate(problem, agent, 4)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("method", ["start", "act", "observe"])

@@ -88,6 +88,7 @@ def assert_the_seed_rules(agent):
     assert (rb.simulate(SURE, agent, 60, seed=8).regret[0] != runs[0]).any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", SOURCES)
 def test_a_run_depends_on_its_seed_and_number_alone(source):
     def states():
@@ -118,6 +119,7 @@ def test_a_generator_in_a_module_that_each_worker_imports(tmp_path):
     assert_the_seed_rules(Draws(draw))
 
 
+@pytest.mark.slow
 def test_a_generator_is_found_whatever_its_age():
     for generation in range(3):
         rng = np.random.default_rng(generation)
@@ -145,6 +147,7 @@ def test_two_generators_that_would_share_a_seed_are_refused():
         rb.simulate(SURE, agent, 60)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["loky", "threading"])
 def test_workers_refuse_a_source_that_no_seed_reaches(backend):
     class Congruential(rb.BanditAgent):

@@ -86,6 +86,7 @@ def test_it_holds_on_real_runs(name):
     assert cases and not broken
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(STATEMENTS.keys() - ABOUT_A_RUN))
 def test_it_holds_exactly_over_every_stack(name):
     bold, tuned = every_stack(9, 0.5, 0.7), every_stack(5, 1, 1 / 25)

@@ -17,6 +17,7 @@ def run_until(page, words):
     raise LookupError(words)
 
 
+@pytest.mark.slow
 def test_the_bonus_cannot_take_four_times_the_gap():
     scope, cell = run_until("bandits/ucb", "c < 1, Eq(u, theory.threshold)")
     exec(cell, scope)
