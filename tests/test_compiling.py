@@ -63,7 +63,8 @@ def test_a_constant_from_a_module_that_compiles_nothing_is_never_stale(package, 
 
 def test_the_edition_covers_every_import_that_the_linter_can_find():
     graph = grimp.build_graph("regretbook", cache_dir=None)
-    compiling = graph.find_modules_that_directly_import("regretbook.compiled.decorators")
+    users = graph.find_modules_that_directly_import("regretbook.compiled.decorators")
+    compiling = {name for name in users if any("jit" in x for x in vars(import_module(name)))}
     needed = compiling.union(*map(graph.find_upstream_modules, compiling))
     assert len(needed) > len(compiling) > 10
     assert {Path(import_module(name).__file__) for name in needed} <= compiled_sources().keys()

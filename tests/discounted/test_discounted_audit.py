@@ -16,12 +16,14 @@ pytestmark = pytest.mark.filterwarnings("error")
 LEDGE = instances.ledge()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_lemmas_hold_on_random_mdps(seed):
     report = audit_lemmas(seed=seed)
     assert report.holds and {r.cases for r in report.rows} == {900}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "wrong", "step"),
     [

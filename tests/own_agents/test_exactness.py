@@ -49,6 +49,7 @@ def test_it_is_with_contexts_too():
     assert_same(mine, ours, "counts", "sums", "policy", "regret")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "mdp", [instances.ladder(3), instances.random_mdp(2, 3, 2, successors=2)], ids=repr
 )

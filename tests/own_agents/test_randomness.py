@@ -161,6 +161,7 @@ def test_workers_refuse_a_source_that_no_seed_reaches(backend):
         rb.simulate(SURE, Congruential(), 60, runs=2, workers=2)
 
 
+@pytest.mark.slow
 def test_another_thread_keeps_its_own_numbers():
     turn, drawn, fresh, rounds = threading.Barrier(2), [], [], itertools.count()
 

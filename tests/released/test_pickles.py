@@ -42,6 +42,7 @@ def test_a_pickle_has_its_values_and_is_stored_again_by_today_s_names(release, n
         assert all(hasattr(thing, field.name) for field in dataclasses.fields(thing))
 
 
+@pytest.mark.slow
 @each_release
 @pytest.mark.parametrize("name", ["coins, UCB: trace", "discounted, RMax: runs", "claim"])
 def test_a_fresh_interpreter_needs_only_pickle(release, name):
@@ -68,6 +69,7 @@ def test_stored_results_still_work(release):
     assert found.witness == eval(found.recipe, vars(rb.instances))
 
 
+@pytest.mark.slow
 @each_release
 @pytest.mark.parametrize("played", ["coins, IndexPolicy", "episodic, UCBVI", "discounted, RMax"])
 def test_a_stored_problem_and_agent_give_the_stored_runs(release, played):

@@ -24,6 +24,7 @@ def test_every_sheet_finds_what_it_takes_from_the_package():
         exec(updated(line), {})
 
 
+@pytest.mark.slow
 def test_her_answers_are_still_right_and_no_file_is_overwritten(tmp_path):
     (sheet := tmp_path / "my sheet.ipynb").write_bytes(FILLED)
     assert run_the_command(sheet).returncode == 0
@@ -39,6 +40,7 @@ def test_her_answers_are_still_right_and_no_file_is_overwritten(tmp_path):
     assert sheet.read_bytes() == FILLED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("contents", [b"\xff not text", b"[]", b"{}"])
 def test_what_is_no_notebook_is_refused(tmp_path, contents):
     (sheet := tmp_path / "sheet.ipynb").write_bytes(contents)

@@ -32,6 +32,7 @@ def counting():
     return scope, cell
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "term", ["+ H * sqrt(8 * S * A * K * L)", "+ 2 * H**2 * S**2 * A * iota * (1 + log(K))"]
 )

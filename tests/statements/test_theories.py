@@ -179,6 +179,7 @@ def test_a_lemma_is_not_proved_from_itself_or_a_later_one():
         theory.value_ceiling.proved([low, theory.plan_floor])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", ["", "import regretbook.episodic.theory.improved"])
 def test_a_fresh_interpreter_has_the_same_order_and_finds_a_stored_statement(first):
     program = f"""{first}
