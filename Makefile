@@ -8,7 +8,7 @@ BUILD := $(BIN)/jupyter-book build . --warningiserror --keep-going
 PORT ?= 8000
 
 .PHONY: book site serve test test-site test-published test-marking test-wheel lab refresh tidy lint \
-	pdf sheets slides bench mutate fuzz reseed clean
+	pdf sheets slides bench mutate fuzz reseed clean chapter
 
 # Sphinx deletes nothing, and an old file could hold a solution that is now withheld.
 book: $(INSTALLED)
@@ -82,6 +82,9 @@ refresh: $(INSTALLED)
 # After an edit to prose alone.
 tidy: $(INSTALLED)
 	$(BIN)/python -m tools.refresh --no-run
+
+chapter: $(INSTALLED) ## start a chapter: NAME="bandits/Linear bandits", and perhaps AFTER=thompson
+	@$(BIN)/python -m tools.chapter "$$NAME" "$$AFTER" $(filter-out $@,$(MAKECMDGOALS))
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -2,17 +2,13 @@
 
 import shutil
 import statistics
-import threading
 import time
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from tools.book.catalogue import ROOT, chapter_numbers
+from tools.book.catalogue import chapter_numbers
+from tools.site.serving import served
 
-SITE = ROOT / "_build" / "html"
 # The time from pressing Run until Stop goes grey again, by the page's own clock.
 RUN = """box => new Promise(done => {
   const [run, stop] = box.querySelectorAll('.live-bar button'), start = performance.now();
@@ -21,11 +17,6 @@ RUN = """box => new Promise(done => {
   const watch = () => stop.disabled ? done(seconds()) : setTimeout(watch, 5);
   watch();
 })"""
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *args: Any) -> None:
-        pass
 
 
 def verdict(box: Locator) -> float:
@@ -44,12 +35,10 @@ def visit(tab: Page, address: str) -> list[Locator]:
 
 def main() -> None:
     times: dict[str, list[float]] = {}
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=str(SITE)))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    with sync_playwright() as playwright:
+    with served() as site, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for page in chapter_numbers():
-            address = f"http://127.0.0.1:{server.server_port}/{page}.html"
+            address = f"{site}{page}.html"
             with browser.new_page() as tab:  # Each new page has an empty cache.
                 first, *rest = map(verdict, visit(tab, address))
             times.setdefault("The first verdict, on a chapter's first cell", []).append(first)

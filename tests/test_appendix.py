@@ -15,6 +15,8 @@ from tools.book.results import results
 from tools.book.solutions import code_of, page_of_solutions
 from tools.homework.sheets import sheet, sheets
 
+UCB, GAPS = (chapter_numbers()[f"chapters/bandits/{name}"] for name in ("ucb", "gap_independent"))
+
 
 def showing(kind, words, **metadata):
     return new_code_cell(outputs=[new_output("display_data", {kind: words})], metadata=metadata)
@@ -86,14 +88,14 @@ def test_a_sheet_has_every_exercise_and_no_solution(page):
 def test_a_sheet_quotes_what_it_cites():
     whole = "\n".join(map(text, sheet("chapters/bandits/ucb", Labels(ROOT, complain)).cells))
     problems, quoted = whole.split("## The statements cited above")
-    assert "How large can $c$ be in Lemma 3.4 if" in problems
-    assert "**Lemma 3.4 (Pulls of a suboptimal arm).**" in quoted
-    assert "**Algorithm 3.1 (UCB)" in quoted
+    assert f"How large can $c$ be in Lemma {UCB}.4 if" in problems
+    assert f"**Lemma {UCB}.4 (Pulls of a suboptimal arm).**" in quoted
+    assert f"**Algorithm {UCB}.1 (UCB)" in quoted
 
 
 def test_a_sheet_quotes_the_algorithm_of_a_theorem_that_it_cites():
     problems, quoted = "\n".join(map(text, sheets()["lecture2"].cells)).split("## The statements")
-    assert "Algorithm 3.1" not in problems and "**Algorithm 3.1 (UCB)" in quoted
+    assert f"Algorithm {UCB}.1" not in problems and f"**Algorithm {UCB}.1 (UCB)" in quoted
 
 
 def test_no_sheet_has_a_line_of_a_solution_that_the_chapter_lacks():
@@ -117,7 +119,7 @@ def test_each_lecture_s_sheet_has_the_exercises_of_the_teaching_page():
         for name, cells in lectures.items()
     }
     assert list(numbers) == [f"lecture{n}" for n in range(1, 7)]
-    assert numbers["lecture2"] == ["3.1", "3.2", "4.1", "4.2", "4.3"]
+    assert numbers["lecture2"] == f"{UCB}.1 {UCB}.2 {GAPS}.1 {GAPS}.2 {GAPS}.3".split()
     for name, cells in lectures.items():
         assert 4 <= len(numbers[name]) <= 6
         assert free_names(code_of(cells)) <= set(dir(builtins))

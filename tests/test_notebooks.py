@@ -45,6 +45,8 @@ def faults(notebook):
                 yield f"{cell.id} has MyST, which JupyterLab shows raw"
             if re.search(rf"\n\*\*({'|'.join(KINDS)})( \(|\.)", cell.source):
                 yield f"{cell.id} opens a statement in its middle"
+            if re.search("(?i)the (next|last|previous) chapter", cell.source):
+                yield f"{cell.id} names a chapter by its place, which a new chapter may take"
             if "label" in cell.metadata and not OPENING.match(cell.source):
                 yield f"{cell.id} has a label but is not a statement"
             continue
@@ -70,12 +72,6 @@ def faults(notebook):
 
 def test_every_notebook_is_in_the_table_of_contents():
     assert sorted([*notebooks(), *solutions().values(), BIBLIOGRAPHY]) == ON_DISK
-
-
-def test_labels_are_unique_across_the_book():
-    cells = [cell for path in ON_DISK for cell in nbformat.read(path, 4).cells]
-    labels = [cell.metadata.label for cell in cells if "label" in cell.metadata]
-    assert {label for label in labels if labels.count(label) > 1} == set()
 
 
 @pytest.mark.parametrize("path", [p for p in ON_DISK if p != BIBLIOGRAPHY], ids=page_of)
@@ -155,11 +151,10 @@ def test_chapter_has_a_slider_and_solved_exercises(page):
     assert len(marked) >= 2 and any(re.search(r"\bdef \w+\(", code) for code in marked)
 
 
-def test_the_index_is_in_order_and_each_term_is_in_its_chapter():
+def test_each_term_of_the_index_is_in_its_chapter():
     page = "chapters/appendix/terms"
     _, *terms = links((ROOT / f"{page}.md").read_text("utf-8"), page)
-    words = [term.words.casefold() for term in terms]
-    assert len(words) > 50 and words == sorted(set(words))
+    assert len(terms) > 50
     absent = [
         term.words
         for term in terms

@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from functools import partial
 
 import nbformat
 import pytest
@@ -14,7 +13,7 @@ from tools.book.catalogue import ROOT, cells_of, text
 from tools.slides.__main__ import main
 from tools.slides.book import Book
 from tools.slides.fragments import LAYOUT, Unresolved
-from tools.slides.pictures import Picture, drawn
+from tools.slides.pictures import Picture, Pictures
 from tools.slides.prose import displayed
 from tools.slides.templates import filled, templates
 from tools.slides.typesetting import faults
@@ -82,7 +81,7 @@ def root(tmp_path):
 def deck(root, template):
     path = root / "slides" / "lecture1.tex"
     path.write_text(template, encoding="utf-8")
-    return filled(path, Book(root), partial(drawn, root))
+    return filled(path, Book(root), Pictures(root).drawn)
 
 
 def quoted(root, call):

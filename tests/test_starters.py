@@ -2,6 +2,8 @@
 
 import re
 from functools import cache
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 
@@ -10,36 +12,14 @@ from tools.book.solutions import code_of, page_cells
 from tools.homework.sheets import sheets
 from tools.live.runner import Runner
 
-#: For each marker of a formula, what replaces each `...` in turn.
 TYPED = {
-    "realised_noise": ["0.5 * (1 - 0.5)"],
-    "pairing": ["exp(-0.5 * m * Delta**2)", "2**0.5 * sigma"],
-    "uneven_split": ["2 - 2**0.5", "4 / (2 - 2**0.5) ** 2"],
-    "fixed_delta": ["ceiling(2 * sigma**2 * L / 0.25) + floor(L)"],
-    "more_noise": ["2 * (1 - (sigma / s) ** 2)", "np.sqrt(2) * sigma"],
-    "many_chances": ["(1 - exp(-T * x)) / (exp(x) - 1)", "Sum(exp(-n * x), (n, 1, oo))"],
-    "slower_learner": ["(A * C / T) ** (1 / 3)", "2 * (A * C) ** (1 / 3) * T ** (1 - 1 / 3)"],
-    "rare_contexts": ["(1 - epsilon) ** 0.5 + ((X - 1) * epsilon) ** (1 / 2)"],
-    "sure_answer": ["ceiling(kl(0.99, 0.01) / kl(0.4, 0.6))"],
-    "linear_boundary": ["x / 0.5"],
-    "one_guess": ["(2 / 3 - 1 / 2) * T"],
-    "longer_stay": ["H - 2 + 0.8 * (1 / 2) ** (H - 2)"],
-    "way_back": ["(2 * H * c / K) ** (1 / 3)"],
-    "less_optimism": ["pair.remaining * sqrt(pair.log_term / (2 * pair.n))", "H - h + 1"],
-    "world_without_chance": ["2 * (H - 1 / 2) * A"],
-    "any_optimistic_plan": ["-reward", "H - reward", "H - value"],
-    "few_successors": ["((L + (m - 1) * np.log(2)) / (2 * n)) ** 0.5"],
-    "smaller_factor": ["2 * (exp(1 / 2) - 1) * log(E)"],
-    "bolder_threshold": ["(1 + 1 / H) / (1.0 - theta)"],
-    "lower_tail": ["(2 * L * w / n) ** (1 / 2)"],
-    "unreliable_detour": ["1 / (q * Delta**2)", "np.array(0.0)", "1 / p"],
-    "best_ratio": ["4 * b**4 / (b**2 - 1)", "2 ** (1 / 2)"],
-    "tune_epsilon": ["0.75", "2 / 3"],
-    "lost_arm": ["1 / mu - 1"],
+    f"{chapter}.{marker}": answers
+    for chapter in (Path(page).name for page in chapter_numbers())
+    for marker, answers in import_module(f"answers.{chapter}").TYPED.items()
 }
 #: Any formula may use these.
 SYMPY = "assert sqrt(exp(log(Rational(4, 9)))) * 3 == 2"
-MARKER = re.compile(r"exercises\.\w+\.(\w+)\(")
+MARKER = re.compile(r"exercises\.(\w+\.\w+)\(")
 
 
 @cache

@@ -1,7 +1,6 @@
 """The setting that withholds solutions, short of building the site with it."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 import yaml
@@ -9,6 +8,8 @@ import yaml
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
 from tools.book.solutions import FOLDER, page_cells
 from tools.book.withholding import withheld
+
+UCB = chapter_numbers()["chapters/bandits/ucb"]
 
 
 def book(folder, setting):
@@ -24,15 +25,11 @@ def test_chapters_are_chosen_by_name_wherever_they_stand(tmp_path):
     toc = yaml.safe_load((root / "_toc.yml").read_text("utf-8"))
     toc["parts"][0]["chapters"].insert(0, {"file": "chapters/bandits/inserted"})
     (root / "_toc.yml").write_text(yaml.safe_dump(toc))
-    assert chapter_numbers(root)["chapters/bandits/ucb"] == 4 and withheld(root) == pages
-
-
-def test_no_two_chapters_have_one_name():
-    assert len({Path(page).name for page in chapter_numbers()}) == len(chapter_numbers())
+    assert chapter_numbers(root)["chapters/bandits/ucb"] == UCB + 1 and withheld(root) == pages
 
 
 def test_numbers_are_refused_and_the_names_given(tmp_path):
-    with pytest.raises(ValueError, match=r"ucb \(3\), gap_independent \(4\)"):
+    with pytest.raises(ValueError, match=rf", ucb \({UCB}\), \w+ \({UCB + 1}\)"):
         withheld(book(tmp_path, [3, 4]))
 
 

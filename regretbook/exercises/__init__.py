@@ -12,48 +12,14 @@ number to all its digits is read as that number. A rounded decimal is never righ
 ✗ Wrong. $c = 1/2$ is valid, but a larger one is too: try $c = 11/20$.
 """
 
-from . import (
-    basic_bound,
-    bernstein,
-    clipping,
-    concentration,
-    explore_or_exploit,
-    gap_independent,
-    high_probability,
-    identification,
-    instance_complexity,
-    lower_bounds,
-    mdps,
-    minimax,
-    online_to_batch,
-    optimal_indices,
-    optimism,
-    regret_decomposition,
-    rmax,
-    thompson,
-    ucb,
-)
+from importlib import import_module as _import_module
+from pkgutil import iter_modules as _iter_modules
+
 from .marks import Mark
 
-__all__ = [
-    "Mark",
-    "basic_bound",
-    "bernstein",
-    "clipping",
-    "concentration",
-    "explore_or_exploit",
-    "gap_independent",
-    "high_probability",
-    "identification",
-    "instance_complexity",
-    "lower_bounds",
-    "mdps",
-    "minimax",
-    "online_to_batch",
-    "optimal_indices",
-    "optimism",
-    "regret_decomposition",
-    "rmax",
-    "thompson",
-    "ucb",
+__all__ = ["Mark"]
+__all__ += [
+    name
+    for _, name, _ in _iter_modules(__path__)
+    if hasattr(_import_module(f".{name}", __name__), "marker") and name != "marks"
 ]

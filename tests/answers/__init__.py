@@ -1,6 +1,7 @@
 """For each chapter: RIGHT answers, WRONG ones with words of the reason, STARTERS, and SLIPS.
 
-A slip is one small edit to a right answer in code.
+A slip is one small edit to a right answer in code. TYPED has, for each marker of a formula, the
+text that a reader might put for each `...` in turn.
 """
 
 import inspect

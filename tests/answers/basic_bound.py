@@ -66,6 +66,7 @@ STARTERS = [
     (basic_bound.few_successors, ...),
     (basic_bound.write_the_pessimist, lambda rewards, moves, L: ...),
 ]
+TYPED = {"few_successors": ["((L + (m - 1) * np.log(2)) / (2 * n)) ** 0.5"]}
 SLIPS = slips(
     basic_bound.write_the_pessimist,
     plain,

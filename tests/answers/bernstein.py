@@ -47,6 +47,7 @@ STARTERS = [
     (bernstein.smaller_factor, ...),
     (bernstein.upper_confidence_bound, lambda q, n, iota: ...),
 ]
+TYPED = {"smaller_factor": ["2 * (exp(1 / 2) - 1) * log(E)"]}
 SLIPS = slips(
     bernstein.upper_confidence_bound,
     plain,

@@ -46,6 +46,7 @@ STARTERS = [
     (clipping.bolder_threshold, ...),
     (clipping.charged_visits, lambda gap, H, S, L: ...),
 ]
+TYPED = {"bolder_threshold": ["(1 + 1 / H) / (1.0 - theta)"]}
 SLIPS = slips(
     clipping.charged_visits,
     plain,

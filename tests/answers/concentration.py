@@ -74,6 +74,7 @@ STARTERS = [
     (concentration.pairing, ..., ...),
     (concentration.upper_bound_fails, lambda p, L, T: ...),
 ]
+TYPED = {"pairing": ["exp(-0.5 * m * Delta**2)", "2**0.5 * sigma"]}
 SLIPS = slips(
     concentration.upper_bound_fails,
     plain,

@@ -82,6 +82,7 @@ WRONG = [
     (marks.doubling, Agent(), "of the block of length"),
 ]
 STARTERS = [(marks.slower_learner, ..., ...), (marks.doubling, playing(...))]
+TYPED = {"slower_learner": ["(A * C / T) ** (1 / 3)", "2 * (A * C) ** (1 / 3) * T ** (1 - 1 / 3)"]}
 SLIPS = slips(
     marks.doubling,
     Plain,

@@ -87,6 +87,7 @@ STARTERS = [
     (high_probability.rare_contexts, ...),
     (high_probability.lazy_learner, playing(...)),
 ]
+TYPED = {"rare_contexts": ["(1 - epsilon) ** 0.5 + ((X - 1) * epsilon) ** (1 / 2)"]}
 SLIPS = slips(
     high_probability.lazy_learner,
     Plain,

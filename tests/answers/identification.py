@@ -79,6 +79,7 @@ STARTERS = [
     (identification.epsilon_elimination, lambda pull, A, epsilon, delta: ...),
     (identification.best_ratio, ..., ...),
 ]
+TYPED = {"best_ratio": ["4 * b**4 / (b**2 - 1)", "2 ** (1 / 2)"]}
 SLIPS = slips(
     identification.epsilon_elimination,
     plain,

@@ -48,6 +48,7 @@ WRONG = [
     (marks.dual_ratio, lambda P, start, c, y: c * y, "not a number"),
 ]
 STARTERS = [(marks.unreliable_detour, ..., ..., ...), (marks.dual_ratio, lambda *tables: ...)]
+TYPED = {"unreliable_detour": ["1 / (q * Delta**2)", "np.array(0.0)", "1 / p"]}
 SLIPS = slips(
     marks.dual_ratio,
     plain,

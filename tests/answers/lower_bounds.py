@@ -60,6 +60,7 @@ WRONG = [
 ]
 STARTERS = [(SURE, ...), (NEAREST, lambda means, pulls, margin: ...)]
 KL = "kl(means[a], target)"
+TYPED = {"sure_answer": ["ceiling(kl(0.99, 0.01) / kl(0.4, 0.6))"]}
 SLIPS = slips(
     NEAREST,
     plain,

@@ -52,6 +52,7 @@ WRONG = [
     (mdps.policy_advantages, np.zeros(3), "without calling it"),
 ]
 STARTERS = [(mdps.longer_stay, ...), (mdps.policy_advantages, lambda P, r, policy: ...)]
+TYPED = {"longer_stay": ["H - 2 + 0.8 * (1 / 2) ** (H - 2)"]}
 SLIPS = slips(
     mdps.policy_advantages,
     plain,

@@ -57,6 +57,7 @@ STARTERS = [
     (minimax.return_variance, lambda P, r, policy: ...),
     (minimax.lower_tail, ...),
 ]
+TYPED = {"lower_tail": ["(2 * L * w / n) ** (1 / 2)"]}
 SLIPS = slips(
     minimax.return_variance,
     plain,

@@ -40,6 +40,7 @@ WRONG = [
     (online_to_batch.way_back, sqrt(c / K), "but it should be"),
 ]
 STARTERS = [(online_to_batch.merge_policies, lambda pi, w: ...), (online_to_batch.way_back, ...)]
+TYPED = {"way_back": ["(2 * H * c / K) ** (1 / 3)"]}
 SLIPS = slips(
     online_to_batch.merge_policies,
     plain,

@@ -56,6 +56,7 @@ WRONG = [
     (INDEX, lambda mean, n, budget: float("nan"), "returned nan"),
 ]
 STARTERS = [(BOUNDARY, ...), (INDEX, lambda mean, n, budget: ...)]
+TYPED = {"linear_boundary": ["x / 0.5"]}
 SLIPS = slips(
     INDEX,
     plain,

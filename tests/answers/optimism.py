@@ -71,6 +71,11 @@ STARTERS = [
     (optimism.world_without_chance, ...),
     (optimism.any_optimistic_plan, -r, ..., ...),
 ]
+TYPED = {
+    "less_optimism": ["pair.remaining * sqrt(pair.log_term / (2 * pair.n))", "H - h + 1"],
+    "world_without_chance": ["2 * (H - 1 / 2) * A"],
+    "any_optimistic_plan": ["-reward", "H - reward", "H - value"],
+}
 SLIPS = slips(
     optimism.less_optimism,
     plain_bonus,

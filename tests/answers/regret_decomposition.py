@@ -82,6 +82,7 @@ WRONG = [
     (marks.commit_when_sure, Sure, "should be an instance"),
 ]
 STARTERS = [(marks.realised_noise, ...), (marks.commit_when_sure, playing(...))]
+TYPED = {"realised_noise": ["0.5 * (1 - 0.5)"]}
 SLIPS = slips(
     marks.commit_when_sure,
     Plain,

@@ -53,6 +53,7 @@ WRONG = [
     (rmax.bonus_for_threshold, iterated(power=1), "does not solve the equation"),
 ]
 STARTERS = [(rmax.tune_epsilon, ..., ...), (rmax.bonus_for_threshold, lambda *tables: ...)]
+TYPED = {"tune_epsilon": ["0.75", "2 / 3"]}
 SLIPS = slips(
     rmax.bonus_for_threshold,
     plain,

@@ -57,6 +57,7 @@ STARTERS = [
     (thompson.one_guess, ...),
     (thompson.gaussian_sampling, lambda counts, sums, rng: ...),
 ]
+TYPED = {"one_guess": ["(2 / 3 - 1 / 2) * T"]}
 SLIPS = slips(
     thompson.gaussian_sampling,
     plain,

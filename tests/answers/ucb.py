@@ -140,6 +140,12 @@ STARTERS = [
     (ucb.many_chances, [("=", ..., "a geometric series"), ("<=", 1 / x)]),
     (ucb.write_ucb, playing(...)),
 ]
+TYPED = {
+    "uneven_split": ["2 - 2**0.5", "4 / (2 - 2**0.5) ** 2"],
+    "fixed_delta": ["ceiling(2 * sigma**2 * L / 0.25) + floor(L)"],
+    "more_noise": ["2 * (1 - (sigma / s) ** 2)", "np.sqrt(2) * sigma"],
+    "many_chances": ["(1 - exp(-T * x)) / (exp(x) - 1)", "Sum(exp(-n * x), (n, 1, oo))"],
+}
 SLIPS = slips(
     ucb.write_ucb,
     plain_index,

@@ -1,35 +1,16 @@
 """The built site, served on this machine and opened in Chromium."""
 
 import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tools.book.catalogue import ROOT
-
-SITE = ROOT / "_build" / "html"
-
-
-class Plain(SimpleHTTPRequestHandler):
-    """It knows only the types that every server does. nginx lacks .mjs, and once lacked .wasm."""
-
-    def guess_type(self, path):
-        is_known = path.endswith((".html", ".css", ".js", ".png", ".svg"))
-        return super().guess_type(path) if is_known else "application/octet-stream"
-
-    def log_message(self, *args):
-        pass
+from tools.site.serving import served
 
 
 @pytest.fixture(scope="session")
 def address():
-    assert (SITE / "index.html").exists(), "run make book first"
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Plain, directory=SITE)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+    with served() as root:
+        yield root
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ PHONE = {"width": 390, "height": 700}
 RESULTS = "#search-results li > a"
 TEX = re.compile(r"\$|\\[a-zA-Z(\[]|[_^]\{")
 BOXES = [(page, box) for page, number, cells in chapters() for box in statements(cells, number)]
+NUMBER = {box.label: box.number for _, box in BOXES}
 # Sphinx lists a query's first result at once, and the rest over time.
 FIRST_RESULTS = """async queries => {
   const first = [];
@@ -100,8 +101,8 @@ def test_names_as_people_type_them(tab, disk):
         "bretagnolle-huber": "lem-bretagnolle-huber",
         "Hoeffding’s inequality": "thm-hoeffding",
         "relative entropy": "def-kl",
-        "thm 7.1": "thm-moss",
-        "Theorem 1.3": "lem-decomposition",
+        f"thm {NUMBER['thm-moss']}": "thm-moss",
+        f"Theorem {NUMBER['lem-decomposition']}": "lem-decomposition",
         "Lattimore Szepesvari Theorem 7.1": "thm-ucb",
         "simulate": "regretbook.simulate",
     }
@@ -111,7 +112,8 @@ def test_names_as_people_type_them(tab, disk):
 
 def test_another_book_s_number_comes_straight_after_ours(tab, disk):
     first, second, *_ = search(tab, disk, "Theorem 7.1").all_inner_texts()
-    assert [first, second] == ["Theorem 7.1 (Regret of MOSS)", "Theorem 3.1 (Regret of UCB)"]
+    assert first in [box.title for _, box in BOXES if box.number == "7.1"]
+    assert second == f"Theorem {NUMBER['thm-ucb']} (Regret of UCB)"
 
 
 def test_a_chapter_comes_before_the_pages_that_only_mention_it(tab, disk):
@@ -123,7 +125,7 @@ def test_a_chapter_comes_before_the_pages_that_only_mention_it(tab, disk):
 def test_words_open_at_their_passage_from_disk(tab, disk, query):
     results = search(tab, disk, query)
     expect(results.filter(has_text="Bibliography")).to_have_count(1)
-    results.filter(has_text="3. UCB").click()
+    results.filter(has_text=". UCB and its").click()
     settle(tab)
     expect(tab.locator(".found")).to_contain_text("Szepesvári")
     expect(tab.locator(".found")).to_be_in_viewport(ratio=1)
@@ -132,7 +134,7 @@ def test_words_open_at_their_passage_from_disk(tab, disk, query):
 
 def test_a_result_lands_on_its_statement_on_a_phone(tab, disk):
     tab.set_viewport_size(PHONE)
-    search(tab, disk, "Theorem 3.6").first.click()
+    search(tab, disk, f"Theorem {NUMBER['thm-ucb1']}").first.click()
     tab.wait_for_url("**/ucb.html#thm-ucb1")
     settle(tab)
     expect(tab.locator("#thm-ucb1 > .admonition-title")).to_be_in_viewport(ratio=1)
@@ -166,7 +168,7 @@ def test_snippets_are_typeset(tab, address):
 def test_a_query_stays_text(tab, disk):
     results = search(tab, disk, "<b>greedy</b>")
     assert tab.locator("b:text-is('greedy')").count() == 0
-    results.filter(has_text="1. The regret decomposition").click()
+    results.filter(has_text=". The regret decomposition").click()
     expect(tab.locator(".found")).to_contain_text("greedy", ignore_case=True, timeout=30_000)
     assert tab.locator("b:text-is('greedy')").count() == 0
     assert tab.faults == []
@@ -180,7 +182,8 @@ def test_a_preview_by_mouse_and_by_keyboard_from_disk(tab, disk):
     preview = tab.get_by_role("tooltip")
     tab.get_by_role("link", name="UCB’s logarithmic regret").hover()
     preview.locator("mjx-container[display]").wait_for()
-    assert preview.inner_text().startswith("Theorem 3.1") and not TEX.search(preview.inner_text())
+    assert preview.inner_text().startswith(f"Theorem {NUMBER['thm-ucb']}")
+    assert not TEX.search(preview.inner_text())
     preview.hover()
     assert serious_findings(tab, "#preview") == []
     tab.keyboard.press("Escape")

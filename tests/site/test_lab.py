@@ -196,8 +196,8 @@ def test_the_introduction_s_example_leaves_a_chapter_s_checks_working(lab):
 
 
 def test_a_sheet_opens_where_it_is_written_and_marks_an_answer(lab):
-    file, made = "_build/sheets/03_ucb.ipynb", sheet("chapters/bandits/ucb", Labels(ROOT, complain))
-    starter = next(cell for cell in made.cells if "answer_3_1 = " in cell.source)
+    file, made = "_build/sheets/ucb.ipynb", sheet("chapters/bandits/ucb", Labels(ROOT, complain))
+    starter = next(cell for cell in made.cells if "c=..." in cell.source)
     starter.source = starter.source.replace("c=...", "c=3 / 5")
     (lab.root / file).parent.mkdir(parents=True)
     nbformat.write(made, lab.root / file)

@@ -292,6 +292,13 @@ def test_mistakes_are_explained_by_her_own_lines(tab, address):
     assert "run the notebook in JupyterLab" in cell.run("import scipy")
 
 
+def test_a_formula_can_be_evaluated(tab, address):
+    visit(tab, address)
+    cell = Cell(box_with(tab, "write_ucb("))
+    imports = "from regretbook.symbols import A, T, evaluate"
+    assert cell.run(f"{imports}\nevaluate(sqrt(A * T), A=4, T=[1, 9]).tolist()") == "[2.0, 6.0]\n"
+
+
 def test_a_failed_download_is_reported_and_can_be_tried_again(tab, address):
     visit(tab, address)
     tab.context.route("**/book.zip", lambda route: route.fulfill(status=503))

@@ -79,12 +79,17 @@ class Labels:
         return statement
 
     def named(self, markdown: str, page: str) -> str:
-        """Write each link in full. JupyterLab shows no numbers, so "the lemma" gains its name."""
+        """Write each link in full. JupyterLab shows no numbers, so "the lemma" gains its name.
+
+        A link that says only "Exercise 3.1" follows its statement's number.
+        """
 
         def write(link: Link) -> str:
             statement = self.statements.get((link.page, link.label))
             if statement and statement.name and link.names_only_the_kind(statement):
                 link = link._replace(words=f"{link.words.split()[0]} “{statement.name}”")
+            elif statement and re.fullmatch(rf"{statement.kind} \d+\.\d+", link.words):
+                link = link._replace(words=statement.reference)
             return link.written(page)
 
         return rewritten(markdown, page, write)

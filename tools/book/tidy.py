@@ -52,8 +52,7 @@ def tidy(notebook: NotebookNode) -> None:
     hidden: set[int] = set()
     for statement in statements(cells):
         first = cells[statement.cells.start]
-        if statement.kind in ("Theorem", "Pitfall", "Exercise"):  # Other pages link to them all.
-            first.metadata.setdefault("label", _label(statement))
+        first.metadata.setdefault("label", default_label(statement))
         if statement.kind in ("Hint", "Details") and len(statement.cells) == 1:
             opening, _, body = unfolded(first.source).partition("\n\n")
             first.source = opening + FOLD[0] + body + FOLD[1]
@@ -65,7 +64,7 @@ def tidy(notebook: NotebookNode) -> None:
         folding = {"source_hidden": True} if i in hidden or "hide-input" in tags(cell) else {}
         kept = {
             key: cell.metadata[key]
-            for key in ("label", "mystnb", "states", "tags")
+            for key in ("label", "map", "mystnb", "states", "tags", "terms")
             if cell.metadata.get(key)
         }
         if cell.cell_type == "code":
@@ -78,8 +77,10 @@ def tidy(notebook: NotebookNode) -> None:
         cell.metadata = nbformat.from_dict(kept | ({"jupyter": folding} if folding else {}))
 
 
-def _label(statement: Statement) -> str:
-    prefix = {"Theorem": "thm", "Pitfall": "pit", "Exercise": "ex"}[statement.kind]
+def default_label(statement: Statement) -> str | None:
+    """Three kinds of box always have a label, since other pages link to them all."""
+    if not (prefix := {"Theorem": "thm", "Pitfall": "pit", "Exercise": "ex"}.get(statement.kind)):
+        return None
     name = re.sub(r"\\[a-zA-Z]+|'", "", statement.name or statement.number or "")
     return "-".join([prefix, *re.findall(r"[a-z0-9]+", name.lower())])[:64]
 

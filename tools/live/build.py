@@ -21,7 +21,8 @@ WEB = ROOT / "web"
 FOLDER = Path("_build/runtime/live")
 PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
-UNUSED = ["tests", "benchmarks", "include", "bin", "share", "f2py", "libz3.so.*", "*.pyi", "*.a"]
+# Not f2py: `from numpy import *` loads it, and sympy's lambdify does that.
+UNUSED = ["tests", "benchmarks", "include", "bin", "share", "libz3.so.*", "*.pyi", "*.a"]
 SHIPPED = ["__init__", "book/__init__", "book/needed_code", "live/__init__", "live/runner"]
 NOTICE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
 
@@ -47,15 +48,8 @@ def libraries() -> Path:
         with TemporaryDirectory() as scratch:
             whole, used, packed = (Path(scratch, name) for name in ("whole", "used", "packed.zip"))
             pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--no-deps"]
-            _run(
-                *pip,
-                *PLATFORM,
-                "--ignore-requires-python",
-                "--target",
-                whole,
-                "-r",
-                "requirements.txt",
-            )
+            pip += [*PLATFORM, "--ignore-requires-python"]
+            _run(*pip, "--target", whole, "-r", "requirements.txt")
             shutil.copytree(whole, used, ignore=shutil.ignore_patterns(*UNUSED))
             _archive(used, packed)
             shutil.rmtree(kept.parent, ignore_errors=True)

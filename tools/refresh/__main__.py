@@ -13,13 +13,14 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from ..book import colab
-from ..book.catalogue import ROOT, cells_of, chapters, notebooks, pages, title
+from ..book.catalogue import ROOT, cells_of, notebooks, pages, tags
 from ..book.derivations import GRAPH, Derivations
-from ..book.links import REFERENCES, Labels, Link, complain
-from ..book.results import filled, list_of_pitfalls, list_of_results
+from ..book.links import REFERENCES, Labels, complain
 from ..book.solutions import COPIED, page_of_solutions, set_up
 from ..book.tidy import tidy, with_notice
-from ..homework.sheets import sheet_name
+from ..book.unique_names import require_unique_names
+from . import chapter_map
+from .lists import with_lists
 from .references import references
 
 
@@ -41,6 +42,7 @@ def solutions(root: Path = ROOT) -> dict[Path, Path]:
 
 def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
     """Yield each file with what it should hold, outputs apart."""
+    require_unique_names(root)
     derivations = Derivations(root)
     labels, owners = Labels(root, complain), {path: c for c, path in solutions(root).items()}
     for path in [*notebooks(root), *owners]:
@@ -52,6 +54,8 @@ def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
                 cell.source = _markdown(cell.source, page, root, labels, derivations)
             elif cell.source.startswith(GRAPH):
                 cell.source = derivations.as_code()
+            elif chapter_map.TAG in tags(cell):
+                cell.source = chapter_map.with_boxes(cell.source, root)
             elif cell.source.startswith(COPIED):
                 cell.source = set_up(cells_of(owners[path]), notebook.cells)
         yield path, _written(notebook)
@@ -63,24 +67,7 @@ def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
 
 
 def _markdown(source: str, page: str, root: Path, labels: Labels, derivations: Derivations) -> str:
-    source = derivations.filled(source, page)
-    source = filled(source, "chapters", lambda: _list_of_chapters(root, page))
-    source = filled(source, "sheets", lambda: _list_of_sheets(root))
-    source = filled(source, "results", lambda: list_of_results(root, page))
-    source = filled(source, "pitfalls", lambda: list_of_pitfalls(root, page))
-    return labels.named(source, page)
-
-
-def _list_of_chapters(root: Path, here: str) -> str:
-    links = ((n, Link("", title(cells), f"{page}.ipynb", "")) for page, n, cells in chapters(root))
-    return "\n".join(f"{number}. {link.written(here)}" for number, link in links)
-
-
-def _list_of_sheets(root: Path) -> str:
-    return "\n".join(
-        f"{number}. {{published}}`{title(cells)} <sheets/{sheet_name(page, number)}.ipynb>`"
-        for page, number, cells in chapters(root)
-    )
+    return labels.named(with_lists(derivations.filled(source, page), root, page), page)
 
 
 def _written(notebook: NotebookNode) -> str:

@@ -17,6 +17,7 @@ from ..book.catalogue import text
 from ..book.links import Labels
 from ..book.results import filled, table_of_results
 from ..book.solutions import with_solutions
+from ..book.unique_names import require_unique_names
 from . import (
     boxes,
     docstrings,
@@ -30,8 +31,8 @@ from . import (
     searching,
     statement_index,
 )
-from .chapter_map import LinkTheMap
 from .downloads import OFFER
+from .map_links import LinkTheMap
 
 logger = logging.getLogger(__name__)
 
@@ -107,6 +108,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     statement_index.register(app)
     app.add_post_transform(LinkTheMap)
     app.setup_extension("sphinx.ext.githubpages")
+    app.connect("config-inited", lambda app, _: require_unique_names(Path(app.srcdir)), priority=0)
     app.connect("config-inited", offer_launchers)
     app.connect("source-read", rewrite)
     app.connect("env-get-outdated", everything_is_outdated)

@@ -4,27 +4,26 @@
 """
 
 import sys
-from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ..book.catalogue import ROOT
 from .book import Book
 from .fragments import Unresolved
-from .pictures import drawn
+from .pictures import Pictures
 from .templates import filled, templates
 from .typesetting import Unfit, typeset
 
 THEME = "beamerthemeregret.sty"
 
 
-def make(template: Path, book: Book, root: Path) -> None:
+def make(template: Path, book: Book, pictures: Pictures, root: Path) -> None:
     name, out = template.stem, root / "_build" / "slides"
     pdf, archive = out / f"{name}.pdf", out / f"{name}.zip"
     # A deck that fails must not leave its last version to be published.
     for old in pdf, archive:
         old.unlink(missing_ok=True)
-    deck = filled(template, book, partial(drawn, root))
+    deck = filled(template, book, pictures.drawn)
     files = {
         template.name: deck.tex.encode(),
         THEME: (template.parent / THEME).read_bytes(),
@@ -43,10 +42,10 @@ def main(names: list[str], root: Path = ROOT) -> None:
     known = {path.stem: path for path in templates(root)}
     if unknown := set(names) - set(known):
         sys.exit(f"there is no deck {min(unknown)}: choose from {', '.join(known)}")
-    book, failures = Book(root), []
+    book, pictures, failures = Book(root), Pictures(root), []
     for name in names or known:
         try:
-            make(known[name], book, root)
+            make(known[name], book, pictures, root)
         except (Unresolved, Unfit) as error:
             failures.append(f"slides/{name}.tex: {error}")
     if failures:

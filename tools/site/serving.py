@@ -1,0 +1,33 @@
+"""Serve the built site on this machine, for the tests and the timings."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+from ..book.catalogue import ROOT
+
+SITE = ROOT / "_build" / "html"
+
+
+class Unconfigured(SimpleHTTPRequestHandler):
+    """It knows only the types that every server does. nginx lacks .mjs, and once lacked .wasm."""
+
+    def guess_type(self, path: Any) -> str:
+        is_known = path.endswith((".html", ".css", ".js", ".png", ".svg"))
+        return super().guess_type(path) if is_known else "application/octet-stream"
+
+    def log_message(self, *args: Any) -> None:
+        pass
+
+
+@contextmanager
+def served() -> Iterator[str]:
+    """Yield the site's address."""
+    assert (SITE / "index.html").exists(), "run make book first"
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Unconfigured, directory=SITE)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
