@@ -22,11 +22,11 @@ from regretbook.exercises import optimism, ucb
 from regretbook.exercises.decimals import exact
 from regretbook.symbols import H, T, n, sigma
 
-BOOKS = [import_module(f"answers.{m.name}") for m in pkgutil.iter_modules(answers.__path__)]
-RIGHT = [case for book in BOOKS for case in book.RIGHT]
-WRONG = [case for book in BOOKS for case in book.WRONG]
-STARTERS = [case for book in BOOKS for case in book.STARTERS]
-SLIPS = [case for book in BOOKS for case in book.SLIPS]
+CHAPTERS = [import_module(f"answers.{m.name}") for m in pkgutil.iter_modules(answers.__path__)]
+RIGHT = [case for chapter in CHAPTERS for case in chapter.RIGHT]
+WRONG = [case for chapter in CHAPTERS for case in chapter.WRONG]
+STARTERS = [case for chapter in CHAPTERS for case in chapter.STARTERS]
+SLIPS = [case for chapter in CHAPTERS for case in chapter.SLIPS]
 PLAIN = [(marker, *answers) for marker, slip, answers in SLIPS if slip is None]
 SLIPPED = [case for case in SLIPS if case[1] is not None]
 

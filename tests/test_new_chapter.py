@@ -49,6 +49,7 @@ def the_map(book):
     return next(text(c) for c in cells_of(book / "chapters/intro.ipynb") if TAG in tags(c))
 
 
+@pytest.mark.slow
 def test_a_chapter_in_the_middle_passes_the_tests_and_changes_only_numbers_elsewhere(book):
     before, page = contents(book), "chapters/bandits/wunschs_trial"
     status, said = make(book, "chapter", "NAME=Wünsch's trial", "AFTER=UCB")
@@ -107,6 +108,7 @@ def test_a_name_that_cannot_work_is_refused(name, after, reason):
         new_files(ROOT, name, after)
 
 
+@pytest.mark.slow
 def test_a_name_with_spaces_and_no_quotes_writes_nothing(book):
     before, (status, said) = contents(book), make(book, "chapter", "NAME=my", "trial")
     assert status and "in quotes" in said and contents(book) == before
@@ -121,6 +123,7 @@ def copy_ucb(book, page, *dropped):
     toc.write_text(toc.read_text().replace(f"{UCB}\n", f"{UCB}\n      - file: {page}\n"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", [["python", "-m", "tools.refresh", "--no-run"], ["jupyter-book", "build", "."]]
 )
@@ -152,6 +155,7 @@ def test_a_chapter_builds_only_on_earlier_ones(book):
         with_boxes(the_map(book), book)
 
 
+@pytest.mark.slow
 def test_with_eight_more_chapters_no_arrow_of_the_map_passes_through_a_box():
     needs = [row[3] for row in eval(TABLES.search(the_map(ROOT))[1]).values()][:19]
     needs += [[5], [1], [6], [12, 20], [13], [8, 12], [16], [18]]

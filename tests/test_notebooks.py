@@ -14,6 +14,7 @@ from tools.book.catalogue import (
     cells_of,
     chapter_numbers,
     notebooks,
+    page_of,
     statements,
     tags,
     text,
@@ -28,10 +29,6 @@ ON_DISK = sorted(
 )
 OUR_TAGS = {"hide-input", "continued", "chapter-map"}  # Another might switch nbval off.
 BIBLIOGRAPHY = ROOT / f"{REFERENCES}.ipynb"
-
-
-def page_of(path):
-    return path.relative_to(ROOT).with_suffix("").as_posix()
 
 
 def faults(notebook):

@@ -14,8 +14,8 @@ from regretbook import check
 from regretbook.show.sliders import _page
 from tools.book.catalogue import ROOT, cells_of, text
 from tools.slides.__main__ import main
-from tools.slides.book import Book
 from tools.slides.fragments import LAYOUT, Unresolved
+from tools.slides.passages import Book
 from tools.slides.pictures import Picture, Pictures
 from tools.slides.prose import displayed
 from tools.slides.templates import filled, templates

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from browsing import serious_findings, settle
 from playwright.sync_api import expect
 
 from tools.book.catalogue import ROOT, chapter_numbers, chapters, statements
@@ -45,19 +46,6 @@ def search(tab, root, query):
 def first_results(tab, root, queries):
     search(tab, root, "MOSS")
     return dict(zip(queries, tab.evaluate(FIRST_RESULTS, list(queries)), strict=True))
-
-
-def settle(tab):
-    tab.wait_for_load_state()
-    tab.evaluate("MathJax.startup.promise")
-
-
-def serious_findings(tab, selector):
-    from axe_playwright_python.sync_playwright import Axe
-
-    context = {"include": [[selector]], "exclude": [["mjx-math"], ["mjx-assistive-mml"]]}
-    found = Axe().run(tab, context, {"resultTypes": ["violations"], "preload": False})
-    return [v for v in found.response["violations"] if v["impact"] in ("serious", "critical")]
 
 
 def test_each_statement_is_first_by_its_number_and_by_its_name(tab, disk):

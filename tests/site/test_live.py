@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from browsing import visit
 from playwright.sync_api import expect
 
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, text
@@ -48,11 +49,6 @@ class Cell:
         self.box.locator("button:disabled", has_text="Stop").wait_for()
         self.tab.evaluate("MathJax.typesetPromise([])")
         return self.output.inner_text()
-
-
-def visit(tab, address, name=UCB):
-    tab.goto(f"{address}{name}.html")
-    tab.evaluate("MathJax.startup.promise")
 
 
 def box_with(tab, words):

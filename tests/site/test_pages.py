@@ -7,6 +7,7 @@ from functools import cache
 from urllib.parse import unquote, urldefrag, urlsplit
 
 import pytest
+from browsing import serious_findings, visit
 from bs4 import BeautifulSoup
 
 import regretbook as rb
@@ -60,27 +61,6 @@ STRANDED_PUNCTUATION = """() => {
 @cache
 def soup(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-
-
-def visit(tab, address, name):
-    tab.goto(f"{address}{name}.html")
-    tab.evaluate("window.MathJax?.startup?.promise")
-
-
-def serious_findings(tab, **options):
-    from axe_playwright_python.sync_playwright import Axe
-
-    # MathJax's glyphs are tens of thousands of empty elements, in the colour of their text.
-    found = Axe().run(
-        tab,
-        {"exclude": [["mjx-math"], ["mjx-assistive-mml"]]},
-        {"resultTypes": ["violations"], "preload": False, **options},
-    )
-    return [
-        f"{v['id']}: {v['nodes'][0]['html'][:150]} {v['nodes'][0]['failureSummary'][:300]}"
-        for v in found.response["violations"]
-        if v["impact"] in ("serious", "critical")
-    ]
 
 
 @pytest.mark.parametrize("name", pages())

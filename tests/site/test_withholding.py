@@ -44,7 +44,7 @@ def readable(name, content):
         yield name, content.decode(errors="ignore")
 
 
-def published(root):
+def site_texts(root):
     site = root / "_build" / "html"
     files = [path for path in site.rglob("*") if path.is_file() and path.name != "libraries.zip"]
     found = (readable(path.relative_to(site).as_posix(), path.read_bytes()) for path in files)
@@ -94,7 +94,7 @@ def index_of(root):
 
 
 def test_nothing_published_holds_a_withheld_solution(copy, elsewhere):
-    before, after = published(ROOT), published(copy)
+    before, after = site_texts(ROOT), site_texts(copy)
     for page in PAGES:
         own = f"downloads/{NOTEBOOKS}/{page_of_solutions(page)}.ipynb"
         for label, solution in solutions(page).items():

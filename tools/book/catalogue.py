@@ -64,6 +64,14 @@ def notebooks(root: Path = ROOT) -> list[Path]:
     return [path for path in paths if path.exists()]
 
 
+def page_of(path: Path, root: Path = ROOT) -> str:
+    return path.resolve().relative_to(root.resolve()).with_suffix("").as_posix()
+
+
+def settings(root: Path) -> dict[str, Any]:
+    return yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
+
+
 def chapter_numbers(root: Path = ROOT) -> dict[str, int]:
     """Number every page but the introduction and the appendix."""
     chapters = [page for page in pages(root)[1:] if "/appendix/" not in page]

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-import yaml
 
+from .catalogue import page_of, settings
 from .links import Link, rewritten
 
 FOLDER = "colab"
@@ -43,7 +43,7 @@ class Repository:
 
 
 def repository(root: Path) -> Repository:
-    config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))["repository"]
+    config = settings(root)["repository"]
     return Repository(config["url"].rstrip("/").removesuffix(".git"), config["branch"])
 
 
@@ -57,5 +57,5 @@ def edition(root: Path) -> Iterator[tuple[Path, str]]:
             for cell in notebook.cells:
                 cell.metadata.id = cell.id
                 if cell.cell_type == "markdown":
-                    cell.source = home.relinked(cell.source, file.with_suffix("").as_posix())
+                    cell.source = home.relinked(cell.source, page_of(path, root))
             yield root / FOLDER / file, f"{nbformat.writes(notebook)}\n"

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from .catalogue import Statement, cells_of, chapter_numbers, notebooks, statements
+from .catalogue import Statement, cells_of, chapter_numbers, notebooks, page_of, statements
 
 REFERENCES = "chapters/references"
 LINK = re.compile(
@@ -66,7 +66,7 @@ class Labels:
         self.statements = {
             (page, statement.label): statement
             for path in notebooks(root)
-            for page in [path.relative_to(root).with_suffix("").as_posix()]
+            for page in [page_of(path, root)]
             for statement in statements(cells_of(path), self.numbers.get(page))
             if statement.label
         }

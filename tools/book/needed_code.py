@@ -59,7 +59,9 @@ def free_names(code: list[str]) -> set[str]:
     return wanted
 
 
-def chosen(among: list[Step], wanted: set[str], given: frozenset[str] = frozenset()) -> list[int]:
+def needed_places(
+    among: list[Step], wanted: set[str], given: frozenset[str] = frozenset()
+) -> list[int]:
     """Return the places of the steps that give `wanted` their last values, `given` apart."""
     places, still = [], wanted - given
     for i, step in reversed(list(enumerate(among))):
@@ -69,13 +71,13 @@ def chosen(among: list[Step], wanted: set[str], given: frozenset[str] = frozense
     # A function reads its names when it is called, by which time they have their last values.
     definitions = [among[i] for i in places if among[i].source.startswith(DEFINITIONS)]
     late = {name for step in definitions for name in step.reads} - wanted
-    return chosen(among, wanted | late, given) if late else places[::-1]
+    return needed_places(among, wanted | late, given) if late else places[::-1]
 
 
 def needed(chapter: list[str], wanted: set[str], given: frozenset[str] = frozenset()) -> list[str]:
     """Return the statements that give `wanted` their last values. Names in `given` need none."""
     every = list(steps(chapter))
-    return [every[i].source for i in chosen(every, wanted, given)]
+    return [every[i].source for i in needed_places(every, wanted, given)]
 
 
 def bound_names(code: str) -> frozenset[str]:

@@ -7,7 +7,7 @@ link in each solution's place, and the site and the PDF put the solution there.
 import copy
 from pathlib import Path
 
-from .catalogue import LAB_ONLY, OPENING, Cell, cells_of, statements, tags, text
+from .catalogue import LAB_ONLY, OPENING, Cell, cells_of, page_of, statements, tags, text
 from .links import links, moved
 from .needed_code import bound_names, free_names, joined, needed
 from .withholding import withheld, without_solutions
@@ -65,5 +65,4 @@ def with_solutions(root: Path, page: str, cells: list[Cell]) -> list[Cell]:
 
 def page_cells(root: Path, path: Path) -> list[Cell]:
     """Return the cells of the page that is built from the notebook `path`."""
-    page = path.resolve().relative_to(root.resolve()).with_suffix("").as_posix()
-    return with_solutions(root, page, cells_of(path))
+    return with_solutions(root, page_of(path, root), cells_of(path))

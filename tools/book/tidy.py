@@ -4,13 +4,12 @@ import re
 from pathlib import Path
 
 import nbformat
-import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from regretbook.check.display.data import MIME_TYPE
 
-from .catalogue import LAB_ONLY, Statement, statements, tags
+from .catalogue import LAB_ONLY, Statement, settings, statements, tags
 
 STORED_TYPES = ("text/plain", "text/markdown", "text/latex", "text/html", MIME_TYPE)
 # JupyterLab unfolds every cell that it runs, but leaves this element shut.
@@ -30,8 +29,7 @@ NOTICE = (
 
 def notice(root: Path) -> NotebookNode:
     """Return the cell that opens a notebook."""
-    config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
-    if address := config["repository"]["url"]:
+    if address := settings(root)["repository"]["url"]:
         words = NOTICE.format(f"git+{address}", "")
     else:
         where = ", where `BOOK` is the path of the wheel on the book's front page, or of a clone"

@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-import yaml
-
-from .catalogue import Cell, chapter_numbers, statements
+from .catalogue import Cell, chapter_numbers, settings, statements
 
 SETTING = "withhold_solutions"
 
@@ -12,7 +10,7 @@ SETTING = "withhold_solutions"
 def withheld(root: Path) -> set[str]:
     """Return the pages of those chapters."""
     pages = {Path(page).name: page for page in chapter_numbers(root)}
-    chosen = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))[SETTING]
+    chosen = settings(root)[SETTING]
     if chosen == "all":
         return set(pages.values())
     # A slip here would publish what was meant to be kept back, so nothing else is let through.

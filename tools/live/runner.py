@@ -15,7 +15,7 @@ from copy import copy
 from functools import cache
 from typing import Any
 
-from ..book.needed_code import Step, chosen, free_names, steps
+from ..book.needed_code import Step, free_names, needed_places, steps
 
 MOST_OUTPUT = 30_000  # characters; an endless loop that prints must not flood the page
 LEAST_COST = 100  # what a separate output counts for, however short
@@ -106,7 +106,7 @@ class Runner:
         above = [(step, cell) for cell in earlier for step in _steps_of(cell)]
         _steps_of(source)  # A SyntaxError in her cell is reported before anything runs.
         history = tuple(step.source for step, _ in above)
-        places = chosen([step for step, _ in above], free_names([source]))
+        places = needed_places([step for step, _ in above], free_names([source]))
         self.names.clear()  # Functions hold this very dictionary as their globals.
         self.names["__name__"] = "__main__"
         with Output(lambda kind, text: None).taking_everything():
@@ -136,7 +136,7 @@ def relied_on(earlier: list[str], source: str) -> list[int]:
     """
     above = [(step, i) for i, cell in enumerate(earlier) for step in _with_lemmas(cell)]
     wanted = free_names([source]) | _dotted_names(ast.parse(source))
-    used = (above[place] for place in chosen([step for step, _ in above], wanted))
+    used = (above[place] for place in needed_places([step for step, _ in above], wanted))
     return sorted({i for step, i in used if not isinstance(step.node, ast.Import | ast.ImportFrom)})
 
 

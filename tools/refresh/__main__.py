@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from ..book import colab
-from ..book.catalogue import ROOT, cells_of, notebooks, pages, tags
+from ..book.catalogue import ROOT, cells_of, notebooks, page_of, pages, tags
 from ..book.derivations import GRAPH, Derivations
 from ..book.links import REFERENCES, Labels, complain
 from ..book.solutions import COPIED, page_of_solutions, set_up
@@ -46,7 +46,7 @@ def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
     derivations = Derivations(root)
     labels, owners = Labels(root, complain), {path: c for c, path in solutions(root).items()}
     for path in [*notebooks(root), *owners]:
-        page, notebook = path.relative_to(root).with_suffix("").as_posix(), nbformat.read(path, 4)
+        page, notebook = page_of(path, root), nbformat.read(path, 4)
         if path not in owners:
             notebook.cells = with_notice(notebook.cells, root)
         for cell in notebook.cells:

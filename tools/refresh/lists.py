@@ -52,7 +52,7 @@ def _markers(root: Path, here: str) -> str:
 
 def _sheets(root: Path, here: str) -> str:
     return "\n".join(
-        f"{number}. {{published}}`{title(cells)} <sheets/{sheet_name(page, number)}.ipynb>`"
+        f"{number}. {{site-file}}`{title(cells)} <sheets/{sheet_name(page, number)}.ipynb>`"
         for page, number, cells in chapters(root)
     )
 

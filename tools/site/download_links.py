@@ -13,8 +13,8 @@ def is_whole_site() -> bool:
     return bool(os.environ.get(WHOLE_SITE))
 
 
-class Published(ReferenceRole):
-    """{published}`words <path>` links to `path` in the site's folder `downloads`."""
+class SiteFile(ReferenceRole):
+    """{site-file}`words <path>` links to `path` in the site's folder `downloads`."""
 
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         if not is_whole_site():
@@ -25,4 +25,4 @@ class Published(ReferenceRole):
 
 
 def register(app: Sphinx) -> None:
-    app.add_role("published", Published())
+    app.add_role("site-file", SiteFile())

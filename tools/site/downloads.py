@@ -18,13 +18,13 @@ BUILD = ROOT / "_build"
 PDF = "regretbook.pdf"
 NOTEBOOKS = "regretbook-notebooks.zip"
 WHEEL = f"regretbook-{regretbook.__version__}-py3-none-any.whl"
-OFFER = f"""\
+DOWNLOADS_TEXT = f"""\
 There is nothing to install: a cell with an "Edit and run" button runs in your browser. Try
 [exercise](bandits/ucb.ipynb#cell-id=ex-write-ucb), which asks you to write UCB.
 
-Take the book with you as {{published}}`a PDF <{PDF}>`, or as
-{{published}}`an archive of its notebooks <{NOTEBOOKS}>`. To run those, download
-{{published}}`the package <{WHEEL}>` and install it, in Python 3.11 or later:
+Take the book with you as {{site-file}}`a PDF <{PDF}>`, or as
+{{site-file}}`an archive of its notebooks <{NOTEBOOKS}>`. To run those, download
+{{site-file}}`the package <{WHEEL}>` and install it, in Python 3.11 or later:
 
 ```sh
 pip install jupyterlab "./{WHEEL}[gymnasium,pandas]"
@@ -45,11 +45,11 @@ def wheel(folder: Path) -> Path:
 
 def archive(target: Path) -> None:
     """Pack the pages as the site offers them, with figures, and what they link to."""
-    offered, kept_back = BUILD / "html" / "_sources", withheld(ROOT)
+    sources, kept_back = BUILD / "html" / "_sources", withheld(ROOT)
     solved = [page_of_solutions(page) for page in chapter_numbers() if page not in kept_back]
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as packed:
-        for path in sorted(offered.rglob("*.*")):
-            packed.write(path, path.relative_to(offered))
+        for path in sorted(sources.rglob("*.*")):
+            packed.write(path, path.relative_to(sources))
         for page in [REFERENCES, *solved]:
             packed.write(ROOT / f"{page}.ipynb", f"{page}.ipynb")
 

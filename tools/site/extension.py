@@ -25,13 +25,13 @@ from . import (
     execution,
     licences,
     live_cells,
-    markup,
     notebook_figures,
     pdf,
     searching,
     statement_index,
+    to_myst,
 )
-from .downloads import OFFER
+from .downloads import DOWNLOADS_TEXT
 from .map_links import LinkTheMap
 
 logger = logging.getLogger(__name__)
@@ -49,14 +49,14 @@ def rewrite(app: Sphinx, page: str, source: list[str]) -> None:
         notebook = json.loads(source[0])
         cells = with_solutions(root, page, notebook["cells"])
         for cell in cells if download_links.is_whole_site() else []:
-            cell["source"] = filled(text(cell), "downloads", lambda: OFFER)
-        source[0] = json.dumps(notebook | {"cells": markup.notebook(cells, page, labels)})
+            cell["source"] = filled(text(cell), "downloads", lambda: DOWNLOADS_TEXT)
+        source[0] = json.dumps(notebook | {"cells": to_myst.notebook(cells, page, labels)})
     else:
         whole = filled(source[0], "results", lambda: table_of_results(root, page))
-        source[0] = markup.markdown(whole, page, labels)
+        source[0] = to_myst.markdown(whole, page, labels)
 
 
-def offer_launchers(app: Sphinx, config: Any) -> None:
+def add_launch_buttons(app: Sphinx, config: Any) -> None:
     """Binder and Colab fetch a notebook from the repository, so they need its address."""
     options = config.html_theme_options
     if options.get("repository_url"):
@@ -109,7 +109,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_post_transform(LinkTheMap)
     app.setup_extension("sphinx.ext.githubpages")
     app.connect("config-inited", lambda app, _: require_unique_names(Path(app.srcdir)), priority=0)
-    app.connect("config-inited", offer_launchers)
+    app.connect("config-inited", add_launch_buttons)
     app.connect("source-read", rewrite)
     app.connect("env-get-outdated", everything_is_outdated)
     app.connect("html-page-context", drop_thebe, priority=900)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sphinx.application import Sphinx
 
-from ..book.catalogue import Cell, notebooks
+from ..book.catalogue import Cell, notebooks, page_of
 from ..book.executed import executed
 from ..book.withholding import withheld, without_solutions
 
@@ -28,7 +28,7 @@ def write(app: Sphinx, error: Exception | None) -> None:
     for path in notebooks(root):
         name = path.relative_to(root)
         notebook = json.loads(path.read_text(encoding="utf-8"))
-        if name.with_suffix("").as_posix() in kept_back:
+        if page_of(path, root) in kept_back:
             notebook["cells"] = without_solutions(notebook["cells"])
         if ran := executed(root, path):  # ONLY may have left it out.
             by_id = {cell["id"]: cell for cell in ran}

@@ -8,8 +8,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ..book.catalogue import ROOT
-from .book import Book
 from .fragments import Unresolved
+from .passages import Book
 from .pictures import Pictures
 from .templates import filled, templates
 from .typesetting import Unfit, typeset

@@ -15,8 +15,8 @@ from ..book.catalogue import title
 from ..book.claims import proved_claims
 from ..book.solutions import code_of
 from . import prose
-from .book import Book, Passage
 from .fragments import Unresolved, find, holds, single, span
+from .passages import Book, Passage
 from .pictures import Picture
 
 NUMBER = r"(-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]\d+)?%?)"

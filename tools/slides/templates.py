@@ -7,8 +7,8 @@ from pathlib import Path
 
 import jinja2
 
-from .book import Book
 from .fragments import Unresolved
+from .passages import Book
 from .quotations import Drawn, Quotations
 
 CALL = re.compile(r"<<.*?>>", re.DOTALL)

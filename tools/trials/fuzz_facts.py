@@ -18,7 +18,7 @@ from sympy import Abs, Eq, Function, Max, Min, Piecewise, Sum, Symbol, symbols
 from regretbook import check
 from regretbook.check.language.averages import Average
 
-from .models import Model
+from .random_models import Model
 
 h, s, y, k, H = INDICES = symbols("h s y k H", integer=True)
 f, g = Function("f", real=True), Function("g", positive=True)

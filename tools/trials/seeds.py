@@ -42,9 +42,7 @@ def _lines(cell: Cell) -> list[str]:
     for output in cell["outputs"]:
         data = output.get("data", {})
         words = output.get("text") or data.get("text/markdown") or data.get("text/plain", "")
-        shown += "".join(words).splitlines() + [f"ERROR {output.get('ename')}"] * (
-            "ename" in output
-        )
+        shown += [f"ERROR {output['ename']}"] if "ename" in output else "".join(words).splitlines()
     return shown
 
 
