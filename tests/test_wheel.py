@@ -8,7 +8,7 @@ import pytest
 from tools.book.catalogue import ROOT, cells_of, text
 from tools.site.downloads import wheel
 
-pytestmark = pytest.mark.wheel
+pytestmark = [pytest.mark.wheel, pytest.mark.slow]
 AWAY_FROM_THE_BOOK = """
 import importlib.util, regretbook
 assert "site-packages" in regretbook.__file__
@@ -28,4 +28,4 @@ def test_wheel(tmp_path):
     cells = cells_of(ROOT / "chapters/episodic/optimism.ipynb")
     code = [text(cell) for cell in cells if cell["cell_type"] == "code"]
     (tmp_path / "chapter.py").write_text("\n\n".join([AWAY_FROM_THE_BOOK, *code]), encoding="utf-8")
-    assert "A slider over" in run(python, "chapter.py")
+    assert "A slider over" in run(python, "-E", "chapter.py")
