@@ -14,7 +14,7 @@ Proved: 1 + log(K) <= 2*log(K), for K >= 3
 """
 
 from .front.blocks import as_written
-from .front.calls import at_most, chain, equal, refute
+from .front.calls import at_most, chain, equal, prove, refute
 from .front.facts import backward_induction, fact
 from .front.splitting import cases, termwise
 from .kernel.moves import chord, derivative, induction, tangent
@@ -38,6 +38,7 @@ __all__ = [
     "fact",
     "induction",
     "named",
+    "prove",
     "refute",
     "tangent",
     "termwise",

@@ -9,6 +9,7 @@ from sympy import Function, Piecewise, Symbol
 
 from .display.printer import EXPECTATION
 from .language.averages import average
+from .language.expressions import Notation
 
 omega = Symbol("omega", real=True)
 #: The expectation over a whole run.
@@ -30,7 +31,7 @@ def P(event: Any) -> Any:
     return E(indicator(event))
 
 
-class Random:
+class Random(Notation):
     """A table of random variables, declared as a symbol is. An ``event`` is 1 where it happens.
 
     In `tex`, #1, #2, … stand for the places. Calling the table adds the outcome as a last one.

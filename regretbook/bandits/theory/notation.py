@@ -5,13 +5,14 @@ Arms and rounds count from 1. A random quantity is a table whose last place is t
 
 from sympy import Function, Symbol, symbols
 
-from ...check.chance import Random
+from ...check.chance import E, P, Random
 from ...check.front.theories import Theory
 from ...check.language.expressions import unevaluated
 from ...symbols import A, T
 
 THEORY = Theory("bandits", "regretbook.bandits.theory")
 fact, lemma = THEORY.fact, THEORY.lemma
+THEORY.shorthand.update(E=E, P=P)
 
 a, b, s, t = symbols("a b s t", integer=True)
 u = Symbol("u", positive=True, integer=True)

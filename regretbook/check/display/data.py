@@ -1,6 +1,6 @@
 """A claim as JSON. Its Markdown and TeX are made from this, and the book's tools read it."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 MIME_TYPE = "application/vnd.regretbook.claim+json"
 
@@ -11,6 +11,16 @@ class LineData(TypedDict):
     reason: str  # text with $TeX$
 
 
+class PartData(TypedDict):
+    """One part of a typed proof: a heading and a sentence, or else a chain."""
+
+    depth: int
+    label: str
+    words: str  # text with $TeX$
+    first: str
+    lines: list[LineData]
+
+
 class ClaimData(TypedDict):
     is_proved: bool
     first: str  # TeX
@@ -19,3 +29,4 @@ class ClaimData(TypedDict):
     proves: str  # the name of a fact or a lemma, if it is the proof of one
     cites: list[str]
     rests_on: list[str]  # the facts beneath all that it cites
+    proof: NotRequired[list[PartData]]  # if it was typed, and is more than one chain

@@ -1,4 +1,4 @@
-"""The calls that state a claim: `equal`, `at_most`, `chain` and `refute`."""
+"""The calls that state a claim: `equal`, `at_most`, `chain`, `prove` and `refute`."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -24,8 +24,9 @@ from ..language.expressions import (
 )
 from ..language.text import plain
 from ..second_opinion.at_points import SecondOpinion
-from .blocks import hypotheses_of, noted
+from .blocks import as_written, hypotheses_of, noted
 from .claims import Claim
+from .facts import Fact
 from .lookalikes import require_one_meaning
 from .steps import Derivation, displayable, nearest_float
 
@@ -55,6 +56,35 @@ def chain(first: Any, *steps: tuple[Any, ...], given: Iterable[Any] = ()) -> Cla
     the step's `by`, and the facts in it are then named beside the line.
     """
     return noted(Derivation.of(first, steps, hypotheses_of(given)).proved())
+
+
+def prove(lemma_or_text: Fact | str, text: str | None = None, /) -> Claim:
+    """Check a proof that is typed as mathematics. The text is read, and never run.
+
+    Give a text that declares its own names, or a lemma of the book and the text of its proof.
+    A failure names its line, and text that cannot be read raises a `ValueError`.
+
+    >>> from regretbook import check
+    >>> check.prove('''
+    ... let k, K integer
+    ... let f, g table
+    ... fact each: f(k) <= g(k)   for all k
+    ... given K >= 1
+    ... show sum(f(k) for k in 1..K) <= sum(g(k) for k in 1..K)
+    ...   by each
+    ... ''').rests_on
+    frozenset({'each'})
+    """
+    from .typed.documents import of_lemma, of_text  # The parser takes time to import.
+
+    with as_written(display=False):
+        if isinstance(lemma_or_text, Fact) and text is not None:
+            claim = of_lemma(lemma_or_text, text)
+        elif isinstance(lemma_or_text, str) and text is None:
+            claim = of_text(lemma_or_text)
+        else:
+            raise TypeError("prove takes a text, or a lemma and the text of its proof")
+    return noted(claim)
 
 
 def refute(

@@ -7,6 +7,7 @@ from typing import Any
 from sympy import Symbol
 
 from ..display.data import ClaimData
+from ..display.outline import Part, as_data, as_markdown
 from ..display.typeset import Statement
 from ..kernel.citations import Citable, Citation
 from ..kernel.foundations import Foundations
@@ -22,6 +23,7 @@ class Claim(Statement, Citable):
     _moves_found: tuple[str, ...] = ()
     _proves: str = ""  # the name of a fact
     _stated: Any = None  # that fact, if it is a theory's
+    _outline: tuple[Part, ...] = ()
 
     def _cited(self) -> Citation:
         return Citation.of(self._lemma, self._proves)
@@ -40,7 +42,12 @@ class Claim(Statement, Citable):
         data, cited = super()._data(), {assumption.name for assumption in self._lemma.assumptions}
         data["proves"], data["cites"] = self._proves, sorted(cited)
         data["rests_on"] = sorted(self.rests_on)
+        if self._outline:
+            data["proof"] = list(as_data(self._outline))
         return data
+
+    def _repr_markdown_(self) -> str:
+        return super()._repr_markdown_() + as_markdown(self._outline)
 
     def _notes(self, *, brief: bool) -> list[str]:
         """The `brief` notes leave out each fact that stands beside a line."""

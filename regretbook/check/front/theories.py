@@ -1,18 +1,22 @@
 """A theory: facts about its own symbols and tables, and the lemmas that follow from them."""
 
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
-from sympy import Symbol
+from sympy import Basic, Symbol
+from sympy.core.function import UndefinedFunction
 
+from ... import symbols
 from .. import search
 from ..arithmetic.context import Context
 from ..display.typeset import Line
 from ..kernel.foundations import Foundations, with_proofs
 from ..kernel.rules import Assumption, Lemma
+from ..language.averages import Law
+from ..language.expressions import Named, Notation
 from .blocks import noted
 from .claims import Claim
 from .facts import Fact, parts_of_fact, relation_of, require_sound_foundations
@@ -25,6 +29,17 @@ class Theory:
     subject: str
     home: str
     statements: dict[str, "Stated"] = field(default_factory=dict, repr=False)
+    shorthand: dict[str, Callable[..., Any]] = field(default_factory=dict, repr=False)
+
+    @property
+    def names(self) -> dict[str, Any]:
+        """What a typed proof may use: statements and notation from `home`, and the `shorthand`."""
+        names = {}
+        for name, thing in (vars(symbols) | vars(pkgutil.resolve_name(self.home))).items():
+            is_named = isinstance(thing, type) and issubclass(thing, Named)
+            if is_named or isinstance(thing, Basic | Stated | UndefinedFunction | Law | Notation):
+                names[name] = thing
+        return names | {name: Notation(write) for name, write in self.shorthand.items()}
 
     @property
     def facts(self) -> list["Stated"]:
@@ -76,12 +91,17 @@ class Stated(Fact):
         """Itself, and all that it leads to. Nothing is parsed for this, so it is quick."""
         return Foundations([cast(Any, self)])
 
-    def _accept(self, grounds: frozenset[Assumption]) -> None:
-        """A reader's proof changes nothing in the book, and the book's order keeps out circles."""
+    def may_cite(self, other: Any) -> bool:
+        """The book's order keeps out circles."""
         every = list(self.theory.statements.values())
+        is_later = any(other is later for later in every[every.index(self) :])
+        return not is_later or (other.uses is None) != (self.uses is None)
+
+    def _accept(self, grounds: frozenset[Assumption]) -> None:
+        """A reader's proof changes nothing in the book."""
         beneath = Foundations(grounds).stated
-        for later in every[every.index(self) :]:
-            if later in beneath and (later.uses is None) == (self.uses is None):
+        for later in self.theory.statements.values():
+            if later in beneath and not self.may_cite(later):
                 raise ValueError(
                     f"'{later.name}' comes after '{self.name}', so it cannot be used to prove it"
                 )

@@ -17,6 +17,7 @@ from sympy import And, Eq, Ge, Gt, Le, Lt, Symbol
 from ..arithmetic.algebra import substitute
 from ..arithmetic.context import Context
 from ..calculus.definedness import legal
+from ..language.errors import NotProved
 from ..language.expressions import parse
 from ..language.terms import Mean, Node, Term, Variable, bound, declaration, fresh, like, shape
 from ..language.text import shown
@@ -59,7 +60,11 @@ class Lemma:
 
 
 def _require(proviso: Term, context: Context) -> None:
-    context.require(proviso, lambda: f"the lemma's hypothesis {shown(proviso)}")
+    try:
+        context.require(proviso, lambda: f"the lemma's hypothesis {shown(proviso)}")
+    except NotProved as error:
+        error.proviso = shown(proviso)
+        raise
 
 
 def fixed_by(assumptions: Iterable[Assumption]) -> set[Symbol]:

@@ -16,6 +16,7 @@ class NotProved(AssertionError):
     """A check did not prove its claim."""
 
     _typeset = ""  # Markdown
+    proviso = ""  # that of a cited fact, if that is what could not be proved
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, which would run through our files."""

@@ -52,6 +52,16 @@ class Named(sympy.Function):
             return exact(type(self).definition(*self.args))
 
 
+class Notation:
+    """A function of a theory that a typed proof may call, besides tables and named formulas."""
+
+    def __init__(self, write: Callable[..., Any]):
+        self.write = write
+
+    def __call__(self, *place: Any) -> Any:
+        return self.write(*place)
+
+
 def named(tex: str, definition: Callable[..., Expr]) -> type[Named]:
     """Return a function that displays as `tex` and means `definition`.
 
@@ -168,10 +178,10 @@ def parse(expr: Basic, scope: Mapping[Symbol, Term] = {}, also: tuple[Any, ...] 
         body, drawn, law = expr.args
         index = like(variable_for(drawn))
         return Node(Mean, parse(body, {**scope, drawn: index}), index, *each(law))
-    if not expr.args:
-        raise Undecided(f"{expr} is not a real number")
     if isinstance(expr, Named):
         return _call(expr, scope)
+    if not expr.args:
+        raise Undecided(f"{expr} is not a real number")
     if head in BINDERS:
         return _binder(head, expr.function, expr.limits, scope)
     if head is sympy.Piecewise:

@@ -12,9 +12,10 @@ import sympy
 from sympy import Eq, Function, Max, Min, Ne, Piecewise, Sum, Symbol, sqrt, symbols
 
 from ... import check
-from ...check.chance import Random, omega, where
+from ...check.chance import E, Random, omega, where
+from ...check.chance import P as Pr
 from ...check.front.theories import Theory
-from ...check.language.expressions import unevaluated
+from ...check.language.expressions import Notation, unevaluated
 from ...symbols import A, Delta, H, K, L, S, iota
 from .. import bounds
 
@@ -29,7 +30,7 @@ stages, episodes, states, actions = (h, 1, H), (k, 1, K), (s, 1, S), (a, 1, A)
 pair, run = (h, s, a), (k, omega)
 
 
-class PerEpisode:
+class PerEpisode(Notation):
     """A table or a named formula whose last places are the episode and the outcome."""
 
     def __init__(self, function: Any):
@@ -229,3 +230,14 @@ basic_charge = Charge("basic_Z", lambda: basic_width(met(h)))
 improved_charge = Charge("improved_Z", lambda: (1 + 1 / H) ** (h - 1) * width(met(h)))
 clipped_charge = Charge("clipped_Z", lambda: rho ** (h - 1) * z(h, state(h), action(h)))
 e = sympy.E
+
+
+def _at_this_pair(mean: Callable[..., Any]) -> Callable[..., Any]:
+    """In a typed proof, P(V_hat) is the mean of the next stage's table from the pair (h, s, a)."""
+    return lambda f, *at: mean(
+        f if isinstance(f, sympy.Expr) else f((at or pair)[0] + 1, y), *at or pair
+    )
+
+
+THEORY.shorthand.update(P=_at_this_pair(P), P_hat=_at_this_pair(P_hat), Pr=Pr, E=E, E_k=E_k)
+THEORY.shorthand.update(state=state, action=action, met=met, reachable=reachable, seen=seen)

@@ -1,0 +1,74 @@
+"""A whole typed text: declarations, `show` and its proof; or just the proof of a given lemma."""
+
+from dataclasses import replace
+
+from sympy import Basic, Symbol
+from sympy.core.function import AppliedUndef
+
+from ...display.outline import Part
+from ...kernel.citations import Citable
+from ..blocks import hypotheses_of
+from ..claims import Claim
+from ..facts import Fact, fact
+from ..theories import Stated
+from .declarations import declare, define, named, stated
+from .formulas import conditions
+from .lines import Line, lines_of
+from .proofs import Goal, goal_of, with_its_reason
+from .scope import Scope
+
+
+def of_text(text: str) -> Claim:
+    lines, scope, given, outline = lines_of(text), Scope(), list[Basic](), list[Part]()
+    while lines:
+        with (line := lines.pop(0)).blamed():
+            if line.keyword == "let" and "=" in line.rest:
+                outline.append(Part(0, "", f"Let ${define(line.rest, scope)}$."))
+            elif line.keyword == "let":
+                declare(line.rest, scope)
+            elif line.keyword == "fact":
+                name, rest = named(line.rest, "fact")
+                scope.declare(name, fact(name, *stated(rest, scope)))
+            elif line.keyword == "given":
+                given += conditions(line.rest.lstrip(":"), scope)
+            elif line.keyword == "show":
+                rest, body = with_its_reason(line, line.rest.strip(":"), lines)
+                statement, _, provisos = stated(rest.rstrip(":"), scope)
+                hypotheses = hypotheses_of([*given, *provisos])
+                goal = Goal(goal_of(statement), hypotheses, scope, line, outline=outline)
+                return _with_outline(goal.proved(body), outline)
+            else:
+                raise ValueError("before show, each line opens with let, fact or given")
+    raise ValueError("the text has no line that opens with show, to say what is to be proved")
+
+
+def of_lemma(lemma: Fact, text: str) -> Claim:
+    lines, scope = lines_of(text), Scope()
+    if isinstance(lemma, Stated):
+        for name, thing in lemma.theory.names.items():
+            (scope.facts if isinstance(thing, Citable) else scope.things)[name] = thing
+        scope.learn_places(each.statement for each in lemma.theory.statements.values())
+        # Nothing can be proved from itself or from what comes later, so neither is suggested.
+        scope.suggested = lemma.may_cite
+    else:
+        whole = Basic(lemma.statement, *lemma.given)
+        scope.things = {x.name: x for x in whole.atoms(Symbol)} | {
+            x.name: x.func for x in whole.atoms(AppliedUndef)
+        }
+    head = lines[0] if lines else Line(1, 0, "", "")
+    goal = Goal(goal_of(lemma.statement), lemma.given, scope, head)
+    proof = goal.proved(lines)
+    with head.blamed():
+        return _with_outline(lemma.proved(proof), goal.outline)
+
+
+def _with_outline(claim: Claim, outline: list[Part]) -> Claim:
+    """A proof that is one chain, or one `by`, is all in the claim's own display."""
+    last = outline[-1]
+    if (
+        last.depth == 0
+        and (last.chain is None or last.chain._lines == claim._lines)
+        and len(outline) == 1
+    ):
+        return claim
+    return replace(claim, _outline=(Part(0, "Proof."), *outline))

@@ -1,0 +1,92 @@
+"""Cut a typed proof into lines, and say of any failure on which line it was."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from ...language.errors import NotProved
+from .spelling import spelled
+
+LONGEST_TEXT, MOST_LINES, LONGEST_LINE = 20_000, 300, 2000
+KEYWORD = re.compile(
+    r"(let|fact|given|show|claim|case|induct|base|step|by)\b(?!')\s*(.*)", re.IGNORECASE
+)
+RELATION = re.compile("[<>=]")
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int  # in the text as it was given, from 1
+    depth: int
+    typed: str
+    text: str  # in one spelling, without its comment, and with any lines that continue it
+
+    @property
+    def keyword(self) -> str:
+        return found[1].lower() if (found := KEYWORD.match(self.text)) else ""
+
+    @property
+    def rest(self) -> str:
+        return found[2] if (found := KEYWORD.match(self.text)) else self.text
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Name this line in an error, unless one inside it has been named."""
+        try:
+            yield
+        except TypeError as error:  # In a text, a wrong kind of thing is a slip like any other.
+            with self.blamed():
+                raise ValueError(str(error)) from None
+        except (NotProved, ValueError) as error:
+            if not hasattr(error, "line"):
+                quoted = self.typed if len(self.typed) <= 70 else f"{self.typed[:69]}…"
+                error.args = f"line {self.number}, “{quoted}”: {error.args[0]}", *error.args[1:]
+                error.line = self.number  # type: ignore[union-attr]
+            raise
+
+
+def lines_of(text: str) -> list[Line]:
+    if not isinstance(text, str):
+        raise TypeError(f"a proof is text, got {type(text).__name__}")
+    if len(text) > LONGEST_TEXT:
+        raise ValueError(f"a proof may have at most {LONGEST_TEXT:,} characters")
+    lines: list[Line] = []
+    for number, raw in enumerate(re.split(r"\r\n?|\n", text), start=1):
+        code = raw.partition("#")[0].lstrip("\ufeff").expandtabs(4)
+        line = Line(number, len(code) - len(code.lstrip()), " ".join(code.split()), "")
+        with line.blamed():
+            line = replace(line, text=spelled(line.typed).strip())
+            if lines and line.text and _continues(lines[-1], line):
+                line = replace(lines[-1], text=f"{lines.pop().text} {line.text}")
+            if len(line.text) > LONGEST_LINE or len(lines) >= MOST_LINES:
+                raise ValueError(
+                    f"a proof may have {MOST_LINES} lines, of {LONGEST_LINE:,} characters each"
+                )
+        lines += [line] if line.text else []
+    return [replace(x, text=re.sub(r"(?<!\.)\.$", "", x.text)) for x in lines]
+
+
+def _continues(above: Line, line: Line) -> bool:
+    if line.keyword == "by":  # A step's reason may stand under it.
+        return not above.keyword and not re.search(r"\bby\b", above.text, re.IGNORECASE)
+    is_open = sum(map(above.text.count, "([{")) > sum(map(above.text.count, ")]}"))
+    is_unfinished = is_open or above.text[-1] in "+-*/^,<>="
+    opens_with_a_sign = (
+        line.text[0] in "+*/" or line.text[0] == "-" and not RELATION.search(line.text)
+    )
+    is_range = re.match(r"(for\s+all|with)\b", line.text, re.IGNORECASE)
+    return not line.keyword and bool(is_unfinished or opens_with_a_sign or is_range)
+
+
+def inside(head: Line, lines: list[Line]) -> list[Line]:
+    """Take from the front of `lines` those that are indented under `head`."""
+    end = next((i for i, line in enumerate(lines) if line.depth <= head.depth), len(lines))
+    taken, lines[:end] = lines[:end], []
+    return taken
+
+
+def split_at(word: str, text: str) -> tuple[str, str | None]:
+    """Return what stands before and after a keyword, if it is there."""
+    before, *after = re.split(rf"(?<![\w'])(?:{word})\b", text, maxsplit=1, flags=re.IGNORECASE)
+    return before.strip().rstrip(",").strip(), after[0].strip() if after else None

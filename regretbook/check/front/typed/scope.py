@@ -1,0 +1,77 @@
+"""What the names in a typed proof stand for."""
+
+import difflib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import sympy
+from sympy import Basic
+from sympy.core.function import AppliedUndef
+
+from ...kernel.citations import Citable
+from ...language.averages import Average
+from ...language.expressions import Named
+from .grammar import WORDS
+
+CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo, "infinity": sympy.oo}
+RESERVED = {*WORDS, *"by with let fact given show claim case induct base step otherwise".split()}
+
+
+@dataclass
+class Scope:
+    """Formulas and facts have names apart, so a table and its definition may share one."""
+
+    things: dict[str, Any] = field(default_factory=dict)  # formulas, and functions that make them
+    facts: dict[str, Citable] = field(default_factory=dict)
+    places: dict[str, int] = field(default_factory=dict)  # of each table, as it was first used
+    suggested: Callable[[Any], bool] = bool  # whether a failure may point to this fact
+
+    def inner(self, **things: Any) -> "Scope":
+        return replace(self, things=self.things | things, facts=dict(self.facts))
+
+    def declare(self, name: str, thing: Any) -> None:
+        known = self.facts if isinstance(thing, Citable) else self.things
+        if name.lower() in RESERVED:
+            raise ValueError(f"{name} is a keyword, so it cannot be a name")
+        if name in known:
+            raise ValueError(f"{name} already has a meaning: choose another name")
+        known[name] = thing
+
+    def thing(self, name: str) -> Any:
+        if name in self.things or name in CONSTANTS:
+            return self.things.get(name, CONSTANTS.get(name))
+        if all(letter in self.things for letter in name):
+            raise ValueError(f"{name} is not declared: for a product, write {'*'.join(name)}")
+        advice = _nearest(name, self.things) or f"declare it, as in: let {name} real"
+        raise ValueError(f"{name} is not declared; {advice}")
+
+    def fact(self, name: str) -> Citable:
+        alike = [known for known in self.facts if known.lower() == name.lower()]
+        if name in self.facts or len(alike) == 1:
+            return self.facts[name if name in self.facts else alike[0]]
+        advice = _nearest(name, self.facts) or "after by come the names of facts and claims"
+        raise ValueError(f"no fact here is called {name}; {advice}")
+
+    def learn_places(self, formulas: Iterable[Basic]) -> None:
+        for entry in _entries(formulas):
+            self.places.setdefault(entry.name, len(entry.args))
+
+    def spare_places(self, formula: Basic) -> int:
+        """Count the places that an entry, or an average's law, has beyond its table's usual."""
+        entry = formula.args[-1] if isinstance(formula, Average) else formula
+        if not isinstance(entry, AppliedUndef):
+            return 0
+        return len(entry.args) - self.places.setdefault(entry.name, len(entry.args))
+
+
+def _entries(formulas: Iterable[Basic]) -> Iterator[AppliedUndef]:
+    for formula in formulas:
+        yield from formula.atoms(AppliedUndef)
+        yield from _entries(call.unfold() for call in formula.atoms(Named))
+
+
+def _nearest(name: str, names: Iterable[str]) -> str:
+    by_lower = {known.lower(): known for known in names}
+    close = difflib.get_close_matches(name.lower(), by_lower, n=1, cutoff=0.7)
+    return f"did you mean {by_lower[close[0]]}?" if close else ""

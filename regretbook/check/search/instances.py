@@ -1,0 +1,139 @@
+"""Guess how a fact that is cited by its bare name is to be used on a line.
+
+Its entries are matched with those on the line, and the instance is summed or averaged under
+whatever stands round the entry. The result is an ordinary citation, which the kernel judges.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import sympy
+
+from ..arithmetic.algebra import substitute
+from ..arithmetic.context import Context
+from ..kernel.citations import Citation
+from ..kernel.rules import At, Lemma, Rule, Throughout
+from ..language.expressions import parse
+from ..language.terms import INFINITIES, KINKED, Mean, Node, Table, Term, Variable, free, shape
+
+MOST_INSTANCES, MOST_MATCHES = 8, 400  # of one fact on one line
+CURVED = sympy.log, sympy.exp, sympy.Pow, *KINKED[:-1]
+
+Values = dict[Variable, Term]
+Binders = tuple[tuple[Variable, Node], ...]  # A point, and the sum or the average of 0 over it.
+
+
+class Entry(NamedTuple):
+    term: Term
+    around: Binders  # outermost first
+
+
+def entries(terms: Iterable[Term], around: Binders = ()) -> Iterator[Entry]:
+    """Yield each entry of a table, and each value of a function such as ln."""
+    for term in terms:
+        head, parts = shape(term)
+        if head in (sympy.Sum, Mean) and not set(parts) & set(INFINITIES):
+            body, index, *rest = parts
+            point = Variable(sympy.Symbol(f"point {len(around)}", **index.declared.assumptions0))
+            binder = point, Node(head, 0, index, *rest)
+            yield from entries([substitute(body, {index: point})], (*around, binder))
+            yield from entries(rest, around)
+        elif head not in (sympy.Sum, sympy.Integral, sympy.Derivative):
+            if isinstance(head, Table) or head in CURVED:
+                yield Entry(term, around)
+            yield from entries(parts, around)
+
+
+class Matcher:
+    """Matches one `fact`, some of whose general symbols the reader has `chosen`."""
+
+    def __init__(self, fact: Citation, chosen: Mapping[Variable, Term], context: Context):
+        assert isinstance(lemma := fact.rule, Lemma)
+        self.fact, self.chosen, self.definitions = fact, dict(chosen), context.definitions
+        self.general = {parse(symbol) for symbol in lemma.values}
+        every = list(dict.fromkeys(entries([lemma.fact])))
+        # The fact's own sums may be over any point.
+        self.points = {point for entry in every for point, _ in entry.around}
+        tables = [term for term, _ in every if isinstance(shape(term)[0], Table)]
+        self.has_tables = bool(tables)
+        loose = self.general.difference(*map(free, tables))
+        self.patterns = tables + [
+            term for term, _ in every if free(term) & loose and term not in tables
+        ]
+
+    def instances(self, targets: list[Entry]) -> list[Citation]:
+        """Those that share most with the line come first."""
+        found = {
+            (frozenset(values.items()), around): values
+            for values, around in islice(self._matches(targets, self.chosen, ()), MOST_MATCHES)
+        }
+        uses: dict[tuple[frozenset[tuple[Variable, Term]], Binders], int] = {}
+        for (_, around), values in found.items():
+            shared = sum(
+                any(self._match(p, t, values) == values for t, _ in targets) for p in self.patterns
+            )
+            moved = {v: x for v, x in values.items() if self.definitions.get(v, v) != x}
+            key = frozenset(moved.items()), _needed(around, moved.values())
+            uses[key] = max(shared, uses.get(key, 0))
+        best = sorted(uses, key=lambda key: -uses[key])[:MOST_INSTANCES]
+        return [self.used(dict(values), around) for values, around in best]
+
+    def closeness(self, targets: list[Entry]) -> float:
+        """Return the share of the fact's entries that are on the line."""
+        found = sum(
+            any(self._match(p, t, {}) is not None for t, _ in targets) for p in self.patterns
+        )
+        return found / max(len(self.patterns), 1)
+
+    def used(self, values: Values, around: Binders = ()) -> Citation:
+        rule: Rule = At(self.fact.rule, values)
+        for point, whole in reversed(around):
+            rule = Throughout(rule, point, whole)
+        return replace(self.fact, rule=rule)
+
+    def _matches(
+        self, targets: list[Entry], values: Values, around: Binders, start: int = 0
+    ) -> Iterator[tuple[Values, Binders]]:
+        """Match one pattern, and then any later ones that give more symbols a value."""
+        for i, pattern in enumerate(self.patterns[start:], start):
+            for target, its_binders in targets:
+                shorter, longer = sorted([around, its_binders], key=len)
+                if longer[: len(shorter)] != shorter:
+                    continue
+                more = self._match(pattern, target, values)
+                if more is not None and (not start or len(more) > len(values)):
+                    yield from self._matches(targets, more, longer, i + 1)
+                    yield more, longer
+
+    def _match(self, pattern: Term, target: Term, values: Values) -> Values | None:
+        if pattern in self.points:
+            return values
+        if not (unknown := free(pattern) & (self.general | self.points) - values.keys()):
+            return values if self._at(pattern, values) == target else None
+        (head, parts), (its_head, its_parts) = shape(pattern), shape(target)
+        if len(unknown) == 1 and not unknown & self.points:
+            (x,) = unknown
+            zero = self._at(pattern - (slope := pattern.coeff(x)) * x, {**values, x: x})
+            if slope.is_Rational and slope and x not in free(pattern - slope * x):
+                return {**values, x: (target - zero) / slope}
+        if head != its_head or len(parts) != len(its_parts) or head in (sympy.Sum, Mean):
+            return None
+        matched: Values | None = values
+        for part, its_part in zip(parts, its_parts, strict=True):
+            matched = None if matched is None else self._match(part, its_part, matched)
+        return matched
+
+    def _at(self, pattern: Term, values: Values) -> Term:
+        return substitute(pattern, self.definitions | values)
+
+
+def _needed(around: Binders, values: Iterable[Term]) -> Binders:
+    """Keep the sums and averages over a point on which the instance depends."""
+    used, kept = set().union(*map(free, values)), []
+    for point, whole in reversed(around):
+        if point in used:
+            kept.append((point, whole))
+            used |= free(whole)
+    return tuple(reversed(kept))

@@ -1,0 +1,208 @@
+"""Proofs that are typed as text: what is accepted, and what a failure says."""
+# ruff: noqa: E501
+
+import re
+
+import pytest
+from outputs import output_of
+from sympy import Function, Symbol
+
+from regretbook import check
+from regretbook.bandits import theory as bandits
+from regretbook.check.display.data import MIME_TYPE
+from regretbook.episodic import theory as episodic
+
+BACKUP = """let h, s, a, y, H integer
+let c real
+let Q, V, W, r table
+let P average over y
+fact bellman: Q(h,s,a) = r(h,s,a) + P(V(h+1,y), h,s,a)   for all h, s, a with h <= H
+fact below: V(h,s) <= W(h,s)   for all h, s
+fact idle: r(h,s,a) >= 0   for all h, s, a
+given h <= H, c >= 0
+show Q(h,s,a) <= r(h,s,a) + P(W(h+1,y), h,s,a) + c
+  Q(h,s,a) = r(h,s,a) + P(V(h+1,y), h,s,a)       by bellman
+          <= r(h,s,a) + P(W(h+1,y), h,s,a) + c   by below
+"""
+OPTIMISM = """induct on h, down from H + 1
+base:
+  by plan_ends, the_end
+step:
+  claim any_action: Q_hat(h,s,a) >= Q_star(h,s,a)
+    case count(h,s,a) >= 1:
+      Q_hat(h,s,a) = min(H, r(h,s,a) + P_hat(V_hat) + b(h,s,a))   by backup
+                  >= min(H, r(h,s,a) + P_hat(V_star) + b(h,s,a))  by hypothesis
+                  >= min(H, r(h,s,a) + P(V_star))                 by accurate
+                   = Q_star(h,s,a)                                by bellman, best_value, value_ceiling
+    case count(h,s,a) < 1:
+      by unvisited, best_value, value_ceiling
+  V_hat(h,s) >= Q_hat(h,s,pi_star(h,s))   by largest
+             >= Q_star(h,s,pi_star(h,s))  by any_action
+              = V_star(h,s)               by best_action
+"""
+STAGES = """let h, s, y, H integer
+let V table
+let P average over y
+fact last: V(H+1,s) = 0 for all s
+fact gain: V(h,s) <= 1 + P(V(h+1,y), h, s) for all h, s with h <= H
+given h <= H + 1
+show V(h,s) <= H + 1 - h
+  induct on h, down from H + 1
+  base: by last
+  step:
+    V(h,s) <= 1 + P(V(h+1,y), h, s) by gain
+           <= H + 1 - h             by hypothesis
+"""
+SUMS = """let k, K integer
+let f, g table
+let p nonnegative table
+fact each: f(k) <= g(k) for all k with k >= 1
+given K >= 1
+"""
+
+
+def test_a_chain_is_the_claim_that_the_python_calls_give():
+    claim = check.prove(BACKUP)
+    assert claim.rests_on == {"bellman", "below"}
+    lines = output_of(claim).data[MIME_TYPE]["lines"]
+    assert [(x["relation"], x["reason"]) for x in lines] == [("=", "bellman"), (r"\le", "below")]
+    x = Symbol("x", positive=True, real=True)
+    lemma = check.prove("let x positive\nshow 2 <= x + 1/x")
+    assert repr(lemma) == repr(check.at_most(2, x + 1 / x))
+    check.at_most(2, 3 * x + 1 / (3 * x), by=lemma.at({x: 3 * x}))
+
+
+@pytest.mark.parametrize(
+    "retyped",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: "\ufeff" + text.replace("\n", "  # so <b>$\\far\n\n"),
+        lambda text: text.replace("<=", "≤").replace(">=", "≥").replace(" ", "\u00a0"),
+        lambda text: text.replace("  ", "\t").replace(",", " , "),
+        lambda text: text.replace("let", "Let").replace("by bel", "BY Bel").replace("show", "Show"),
+        lambda text: text.replace("   by", "\n   by").replace("   for all", "\n for all"),
+        lambda text: text.replace(" + ", "\n + "),
+    ],
+)
+def test_other_typing_gives_the_same_claim(retyped):
+    assert repr(check.prove(retyped(BACKUP))) == repr(check.prove(BACKUP))
+
+
+@pytest.mark.parametrize(
+    ("text", "rests_on"),
+    [
+        (STAGES, "last gain"),
+        (SUMS + "show sum(f(k) for k in 1..K) <= sum(g(k) for k in 1..K)\n by each", "each"),
+        (SUMS + "show sum(p(k) f(k) for k in 1..K) <= sum(p(k) g(k) for k in 1..K) by each", "each"),
+        (SUMS + "show sum(f(k) for k in 1..K) <= sum(|f(k)| for k in 1..K)", ""),
+        (SUMS + "show f(K+1) + f(1) <= g(K+1) + g(1) by each", "each"),
+        (SUMS + "show g(K) >= f(K)\n f(K) - g(K) <= 0 by each", "each"),
+        (SUMS + "show f(K) <= f(K) + 1 by each", "each"),
+        (SUMS + "show K <= K^2 by each", ""),
+        ("let x, z real\nlet f table\nfact up: f(x) <= f(z) for all x, z with x <= z\nshow f(1) <= f(3) by up", "up"),
+        ("let x, c real\nlet m positive\nfact tail: m <= x^2 + 1 for all x\nshow m <= 1 by tail(x = 0)", "tail"),
+        ("let x real\nlet u positive\nshow ln(1 + 3u) <= 3u\n claim below: ln(1 + x) <= x with x > -1\n by below", ""),
+        ("let x real\nshow |x| <= 1 + x^2\n case x >= 0: by algebra\n case otherwise:\n  |x| = -x <= 1 + x^2", ""),
+        ("let n positive integer\nshow sum(1/k^2 for k in 1..n) <= 2 - 1/n by induction(n = 1)", ""),
+        ("let x, y real\nlet m = (x + y)/2\nlet sq(z) = z^2\nshow sq(m) <= (sq(x) + sq(y))/2", ""),
+        ("show integral(e^-x for x in 0..∞) = 1", ""),
+    ],
+)  # fmt: skip
+def test_a_right_proof_is_accepted(text, rests_on):
+    assert check.prove(text).rests_on == set(rests_on.split())
+
+
+def test_optimism_is_proved_in_fifteen_lines_from_what_the_book_says_it_uses():
+    claim = check.prove(episodic.optimism, OPTIMISM)
+    shown = output_of(claim).data
+    assert set(shown[MIME_TYPE]["cites"]) == {x.name for x in episodic.optimism.uses}
+    assert claim.rests_on == episodic.optimism.rests_on
+    headings = [(x["depth"], x["label"]) for x in shown[MIME_TYPE]["proof"] if x["label"]]
+    assert headings[1:] == [(0, "Base."), (0, "Step."), (1, "Claim"), (2, "Case"), (2, "Case")]
+    assert "> > **Case** $n_{h}^{k}(s,a) \\ge 1$." in shown["text/markdown"]
+    assert "> > **Case** $n_{h}^{k}(s,a) \\lt 1$." in shown["text/markdown"]
+
+
+def test_a_fact_of_one_s_own_is_proved_in_its_own_names():
+    x, f = Symbol("x", real=True), Function("f", real=True)
+    square = check.fact("square", 2 * f(x) <= f(x) ** 2 + 1, [x])
+    check.prove(square, "2f(x) = f(x)^2 + 1 - (f(x) - 1)^2 <= f(x)^2 + 1")
+    assert square.rests_on == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "error", "line", "words"),
+    [
+        ("let x real\nshow x <= x^2 + 1\n x <= x^2\n <= x^2 + 1", check.Refuted, 3, "false at x = "),
+        ("let x real\nshow sqrt(x)^2 = x", check.Refuted, 2, "not defined at x = -"),
+        (BACKUP.replace("given h <= H,", "given"), check.Undecided, 10, "bellman needs h <= H"),
+        (BACKUP.replace("by below", "by idle"), check.Undecided, 11, "if you cited below"),
+        (BACKUP.replace("by bellman", "by bellman2"), ValueError, 10, "did you mean bellman?"),
+        (SUMS + "show p(1) <= 1 by each", check.Undecided, 6, "each does not mention anything"),
+        (SUMS + "show sum(f(k) for k in 0..K) <= sum(g(k) for k in 0..K) by each", check.Undecided, 6, "each needs"),
+        ("let x real\nshow 0 <= x^2\n case x > 0:\n case x < 0:", check.Undecided, 3, "gap: no case applies at x = 0"),
+        ("let x real\nshow 0 <= x^2\n 1 <= 2", check.Undecided, 3, "the chain proves 1 <= 2, and the goal is 0 <= x**2"),
+        ("let x real\nshow 0 < 1 + x^2\n 0 <= 1 + x^2", check.Undecided, 3, "the chain proves"),
+        (STAGES.replace("H + 1 - h", "H - h"), check.Undecided, 9, "does not follow"),
+        (STAGES.replace("by last", "by hypothesis"), ValueError, 9, "no fact here is called hypothesis"),
+        (STAGES.replace("given h <= H + 1", ""), check.Undecided, 8, "needs h <= "),
+        (STAGES.replace("for all h, s with", "for all s with"), ValueError, 8, "about one h"),
+        ("let x real\nshow x <= |x|\n case x >= 0:\n  claim up: x >= 0\n  by up\n case x < 0:\n  by up", ValueError, 7, "called up"),
+        ("let x real\nshow x <= 0\n claim same: x <= 0 with x <= 0\n by same", check.Refuted, 4, "false at"),
+        ("let x real\nshow x <= 0\n claim same: x <= 0 by same\n by same", ValueError, 3, "called same"),
+        ("let x real\nshow x <= 0\n fact so: x <= 0\n by so", ValueError, 3, "fact cannot stand here"),
+        ("let x real\nshow x <= 0\n given x <= 0", ValueError, 3, "given cannot stand here"),
+        ("let x real\nshow 1 <= 2\n 1 <= 2\n 3 <= 2", ValueError, 4, "second chain"),
+        ("let x real\nshow 1 <= 2\n by algebra\n 3 <= 2", ValueError, 4, "already complete"),
+        ("show 1 <= 2\n 1 <= 3\n >= 2", ValueError, 3, "both up and down"),
+        ("let x real\ngiven x > 1, x < 0\nshow 1 <= 0", check.Undecided, 3, "contradict"),
+        ("let f table\nshow f(1) <= f(1, 2)", ValueError, 2, "1 places elsewhere, and 2 here"),
+        ("let x real\nlet x integer", ValueError, 2, "already has a meaning"),
+        ("let x complex", ValueError, 1, "write one of"),
+        ("let x, y real\nshow xy <= 1", ValueError, 2, "write x*y"),
+        ("show __import__('os') <= 1", ValueError, 1, "no meaning here"),
+    ],
+)  # fmt: skip
+def test_a_failure_names_its_line_and_its_cause(text, error, line, words):
+    with pytest.raises(error) as caught:
+        check.prove(text)
+    said = str(caught.value)
+    assert said.startswith(f"line {line}, ") and len(re.findall(r"line \d", said)) == 1
+    assert words in said
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line", "words"),
+    [
+        ("P(V_star))   ", "P(V_star) + 1)", 9, "does not follow"),
+        ("by hypothesis", "by backup", 8, "if you cited hypothesis"),
+        ("by accurate", "", 9, "if you cited accurate"),
+        ("a) < 1:", "a) < 0:", 6, "leave a gap"),
+    ],
+)
+def test_a_slip_in_the_book_s_proof_is_found(right, wrong, line, words):
+    with pytest.raises(check.Undecided, match=words) as caught:
+        check.prove(episodic.optimism, OPTIMISM.replace(right, wrong))
+    assert caught.value.line == line
+
+
+def test_a_lemma_is_not_proved_by_itself_nor_by_another_theory():
+    with pytest.raises(ValueError, match="the statement that it is to prove"):
+        check.prove(episodic.cap, "by cap")
+    with pytest.raises(check.Undecided) as caught:
+        check.prove(episodic.cap, "by backup")
+    assert "cited cap" not in str(caught.value)
+    assert "pulls" in bandits.THEORY.names
+    with pytest.raises(ValueError, match="pulls is not declared"):
+        check.prove(episodic.cap, "pulls(a, 1) <= H")
+
+
+@pytest.mark.parametrize("name", ["fact", "defined", "Symbol", "unevaluated", "THEORY", "check"])
+def test_a_text_reaches_only_a_theory_s_notation(name):
+    assert hasattr(episodic, name) and name not in episodic.THEORY.names
+
+
+def test_a_block_lends_its_hypotheses():
+    x = Symbol("x", real=True)
+    with check.as_written(given=[x >= 1]):
+        assert repr(check.prove("let x real\nshow x <= x^2")).endswith("for x >= 1")
