@@ -2,6 +2,7 @@
 # ruff: noqa: E501
 
 import re
+from pathlib import Path
 
 import pytest
 from outputs import output_of
@@ -53,6 +54,7 @@ show V(h,s) <= H + 1 - h
     V(h,s) <= 1 + P(V(h+1,y), h, s) by gain
            <= H + 1 - h             by hypothesis
 """
+LAW = "let y integer\nlet P average over y\nlet V table\n"
 SUMS = """let k, K integer
 let f, g table
 let p nonnegative table
@@ -105,6 +107,8 @@ def test_other_typing_gives_the_same_claim(retyped):
         ("let x real\nshow |x| <= 1 + x^2\n case x >= 0: by algebra\n case otherwise:\n  |x| = -x <= 1 + x^2", ""),
         ("let n positive integer\nshow sum(1/k^2 for k in 1..n) <= 2 - 1/n by induction(n = 1)", ""),
         ("let x, y real\nlet m = (x + y)/2\nlet sq(z) = z^2\nshow sq(m) <= (sq(x) + sq(y))/2", ""),
+        (LAW + "let T(s) = P(V(y), s)\nshow P(T(y) + 1, 0) = 1 + P(T(y), 0)", ""),
+        ("let h, H, s, S integer\ngiven 1 <= h, h <= H, s <= S\nshow 2 <= H(H + 1)", ""),
         ("show integral(e^-x for x in 0..∞) = 1", ""),
     ],
 )  # fmt: skip
@@ -158,6 +162,17 @@ def test_a_fact_of_one_s_own_is_proved_in_its_own_names():
         ("let x real\ngiven x > 1, x < 0\nshow 1 <= 0", check.Undecided, 3, "contradict"),
         ("let f table\nshow f(1) <= f(1, 2)", ValueError, 2, "1 places elsewhere, and 2 here"),
         ("let x real\nlet x integer", ValueError, 2, "already has a meaning"),
+        (LAW + "let Var(x) = P(x^2) - P(x)^2\nshow Var(y) = 0", ValueError, 5, "runs over y"),
+        (LAW + "let f(x) = P(x)\nlet g(x) = f(x + 1)\nshow g(V(y)) = V(y) + 1", ValueError, 6, "runs over y"),
+        (LAW + "let S(x) = sum(x for y in 1..2)\nshow S(y) = 2y", ValueError, 5, "runs over y"),
+        ("let x real\nlet m = x + 1\nlet f(x) = m", ValueError, 3, "pass it as a place"),
+        ("let x, y real\ngiven 0 <= x, y <= 1", ValueError, 2, "ambiguous"),
+        ("let x, y real\ngiven x, y > 0", ValueError, 2, "for each variable"),
+        (LAW + "show V(pi(y + 1)) = V(pi y + pi)", ValueError, 4, "pi is a number"),
+        ("let V, s real\nshow V(s) = s V", ValueError, 2, "V is a number"),
+        ("let x real\nfact algebra: x >= 1", ValueError, 2, "keyword"),
+        ("let x real\nshow x <= |x|\n x <= |x| with x >= 0", ValueError, 3, "with cannot stand here"),
+        ("let x real\nfact f: ln(x) <= x for all x", check.Undecided, 2, "needs a proviso after with"),
         ("let x complex", ValueError, 1, "write one of"),
         ("let x, y real\nshow xy <= 1", ValueError, 2, "write x*y"),
         ("show __import__('os') <= 1", ValueError, 1, "no meaning here"),
@@ -202,7 +217,21 @@ def test_a_text_reaches_only_a_theory_s_notation(name):
     assert hasattr(episodic, name) and name not in episodic.THEORY.names
 
 
+def test_the_verdict_shows_each_fact_on_which_it_rests():
+    shown = check.prove(
+        "let n integer\nfact f: n > 0\nfact idle: n < 9\nshow n >= 1 by f"
+    )._repr_markdown_()
+    assert r"**Assumed** (f). $n \gt 0$; integer $n$." in shown and "idle" not in shown
+
+
 def test_a_block_lends_its_hypotheses():
     x = Symbol("x", real=True)
     with check.as_written(given=[x >= 1]):
         assert repr(check.prove("let x real\nshow x <= x^2")).endswith("for x >= 1")
+
+
+def test_the_manual_s_examples_run():
+    manual = (Path(__file__).parents[2] / "docs/typed-proofs.md").read_text(encoding="utf-8")
+    first, second = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    exec(first, {})
+    exec(second, {})

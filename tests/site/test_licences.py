@@ -33,7 +33,7 @@ OWNERS = {
     IN_PYODIDE: "live/pyodide.asm.wasm live/python_stdlib.zip live/pyodide-lock.json",
     "pyodide, stackframe, error-stack-parser, mini-lz4": "live/pyodide.js live/pyodide.asm.js",
     "@codemirror/view, markdown-it": "live/cell-*.js",
-    "mpmath, numpy, sympy, z3-solver": "live/libraries.zip",
+    "lark, mpmath, numpy, sympy, z3-solver": "live/libraries.zip",
     "": "live/live.* live/chunk-* live/worker.js live/book.zip live/sizes.json live/licences.*",
 }
 

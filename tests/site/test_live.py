@@ -191,6 +191,14 @@ def test_two_tabs_share_one_answer(tab, address):
     assert tab.evaluate("localStorage['regretbook:answer:ucb.write_ucb']") == UCB_INDEX.format(4)
 
 
+def test_a_typed_proof_runs_in_the_page(tab, address):
+    visit(tab, address)
+    cell = Cell(box_with(tab, "leading = 16"))
+    text = "check.prove('let x real\\nshow x ≤ {}\\n case x < 0:\\n case otherwise:')"
+    assert "Proved" in (shown := cell.run(text.format("|x|"))) and "Case" in shown
+    assert "line 4" in cell.run(text.format("x²"))
+
+
 def test_a_verdict_shows_only_under_the_code_that_got_it(tab, address):
     visit(tab, address)
     proof = Cell(box_with(tab, "leading = 16"))

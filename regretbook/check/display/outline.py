@@ -28,7 +28,7 @@ def as_markdown(parts: Sequence[Part]) -> str:
         if chain:  # Markdown finds a display inside a quotation only if it is on one line.
             line = f"$${' '.join(chain._derivation(chain._data()).split())}$$"
         else:
-            line = f"**{label}** " * bool(label) + markdown(re.sub("[<>]", _spelled_out, words))
+            line = f"**{label}** " * bool(label) + markdown(re.sub("([<>]) ?", _spelled_out, words))
         text += f"\n{'>' * min(depth, above)}\n{'> ' * depth}{line.strip()}"
         above = depth
     return text
@@ -36,4 +36,4 @@ def as_markdown(parts: Sequence[Part]) -> str:
 
 def _spelled_out(sign: re.Match[str]) -> str:
     """These stand only in formulas, where Markdown would take them for HTML."""
-    return TEX_SPECIALS[sign[0]]
+    return TEX_SPECIALS[sign[1]]

@@ -178,9 +178,11 @@ class Posit:
         return f"Assumed ({self.name}): {plain(self.statement)}{self._range(plain)}"
 
     def _repr_markdown_(self) -> str:
-        where = self._range(lambda expr: f"${_tex_condition(expr)}$")
         statement = tex(self.statement, as_written=self._as_written)
-        return f"$$\n{statement}\n$$\n\nAssumed ({markdown(self.name)}){where}."
+        return f"$$\n{statement}\n$$\n\nAssumed ({markdown(self.name)}){self._range_in_tex()}."
+
+    def _range_in_tex(self) -> str:
+        return self._range(lambda expr: f"${_tex_condition(expr)}$")
 
     def _range(self, write: Callable[[Basic], str]) -> str:
         symbols = _symbols(self.statement, *self.given)

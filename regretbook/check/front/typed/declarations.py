@@ -1,14 +1,15 @@
 """Read `let`, `fact`, and the statement of a `claim` or of `show`."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
 import sympy
 from sympy import Basic, Symbol
 
-from ...display.typeset import tex
-from ...language.averages import average
+from ...display.typeset import hidden_symbols, tex
+from ...language.averages import Average, average
 from ...language.expressions import Named
 from ...language.terms import SIGNS
 from .formulas import Reader, conditions, formula, joined
@@ -77,6 +78,8 @@ def define(text: str, scope: Scope) -> str:
         raise ValueError(f"the places of {name} need different names")
     symbols = {x: _symbol(x, outer) if x in outer.things else Symbol(x, real=True) for x in places}
     body = formula(found[3], outer.inner(**symbols))
+    if hidden := sorted(map(str, set(hidden_symbols([body])) & set(symbols.values()))):
+        raise ValueError(f"a name in this formula has its own {hidden[0]}: pass it as a place")
     tree = Reader(outer.inner(**symbols)).parsed(found[3], "formulas").children[0]
 
     @cache
@@ -89,8 +92,19 @@ def define(text: str, scope: Scope) -> str:
     look = tex(Symbol(name)) + "#0" * (not places)
     members = {"tex": look, "definition": staticmethod(definition), "size": size_of(body)}
     members["nargs"] = len(places)
+    members["bound_round"] = [set(_bound_round(x, body)) for x in symbols.values()]
     if not places:
         members["_sympystr"] = lambda *_: name
     function = type(name, (Named,), members)
     scope.declare(name, function if places else function(evaluate=False))
     return f"{tex(function(*symbols.values(), evaluate=False))} = {tex(body)}"
+
+
+def _bound_round(place: Symbol, expr: Basic) -> Iterator[Symbol]:
+    """Yield the symbol of each sum, integral and average whose term has `place` in it."""
+    if isinstance(expr, Average | sympy.Sum | sympy.Integral) and expr.args[0].has(place):
+        yield expr.args[1] if isinstance(expr, Average) else expr.args[1][0]
+    for part, bound in zip(expr.args, getattr(expr, "bound_round", ()), strict=False):
+        yield from bound if part.has(place) else ()
+    for part in expr.args:
+        yield from _bound_round(place, part)

@@ -1,11 +1,13 @@
 """A whole typed text: declarations, `show` and its proof; or just the proof of a given lemma."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sympy import Basic, Symbol
 from sympy.core.function import AppliedUndef
 
 from ...display.outline import Part
+from ...display.typeset import tex
 from ...kernel.citations import Citable
 from ..blocks import hypotheses_of
 from ..claims import Claim
@@ -36,7 +38,8 @@ def of_text(text: str) -> Claim:
                 statement, _, provisos = stated(rest.rstrip(":"), scope)
                 hypotheses = hypotheses_of([*given, *provisos])
                 goal = Goal(goal_of(statement), hypotheses, scope, line, outline=outline)
-                return _with_outline(goal.proved(body), outline)
+                claim = goal.proved(body)
+                return _with_outline(claim, outline, _assumed(claim, scope))
             else:
                 raise ValueError("before show, each line opens with let, fact or given")
     raise ValueError("the text has no line that opens with show, to say what is to be proved")
@@ -62,13 +65,16 @@ def of_lemma(lemma: Fact, text: str) -> Claim:
         return _with_outline(lemma.proved(proof), goal.outline)
 
 
-def _with_outline(claim: Claim, outline: list[Part]) -> Claim:
+def _assumed(claim: Claim, scope: Scope) -> list[Part]:
+    """The verdict leaves it to the facts to say how their symbols and tables are declared."""
+    facts = (x for x in scope.facts.values() if isinstance(x, Fact) and x.name in claim.rests_on)
+    return [
+        Part(0, "Assumed", f"({x.name}). ${tex(x.statement)}${x._range_in_tex()}.") for x in facts
+    ]
+
+
+def _with_outline(claim: Claim, outline: list[Part], assumed: Sequence[Part] = ()) -> Claim:
     """A proof that is one chain, or one `by`, is all in the claim's own display."""
-    last = outline[-1]
-    if (
-        last.depth == 0
-        and (last.chain is None or last.chain._lines == claim._lines)
-        and len(outline) == 1
-    ):
-        return claim
-    return replace(claim, _outline=(Part(0, "Proof."), *outline))
+    chain = outline[0].chain
+    is_shown = len(outline) == 1 and (chain is None or chain._lines == claim._lines)
+    return replace(claim, _outline=(*assumed, *([] if is_shown else [Part(0, "Proof."), *outline])))

@@ -44,7 +44,23 @@ def conditions(text: str, scope: Scope) -> list[Basic]:
         is_run = _is(part, "comparison")
         with unevaluated():
             found += reader.comparisons(part.children) if is_run else [reader.condition(part)]
+    for one, other in pairwise(found):
+        if _may_share_their_ends(one, other):
+            both = f"{one.args[1]} and {other.args[0]}"
+            raise ValueError(
+                f"this is ambiguous: are both of {both} between the two ends? "
+                "Write each condition whole, with its variable first"
+            )
     return list(map(require_small, found))
+
+
+def _may_share_their_ends(one: Basic, other: Basic) -> bool:
+    """Many write 0 < x, y < 1 for two variables in one range."""
+    ways = (sympy.Lt, sympy.Le), (sympy.Gt, sympy.Ge)
+    if not any(isinstance(one, way) and isinstance(other, way) for way in ways):
+        return False
+    x, y = one.rhs, other.lhs
+    return bool(not one.lhs.free_symbols and x.is_Symbol and y.is_Symbol and x != y)
 
 
 def formula(text: str, scope: Scope) -> Expr:
@@ -99,7 +115,7 @@ class Reader:
 
     def condition(self, node: Node) -> Basic:
         if isinstance(value := self._read(node), Expr) or not isinstance(value, Boolean):
-            raise ValueError("expected a condition, such as x >= 0")
+            raise ValueError("expected a condition, such as x >= 0; write one for each variable")
         return value
 
     def _read(self, node: Node) -> Any:
@@ -156,6 +172,15 @@ class Reader:
             opening = after.children[0] if _is(after, "power") else after
             if _is(opening, "NUMBER"):
                 raise ValueError(f"a sign is missing before {opening}")
+            if (
+                _is(before, "NAME")
+                and _is(opening, "bracket")
+                and _start(after) == before.end_pos
+                and (before == "pi" or isinstance(opening.children[0], Token))
+            ):
+                raise ValueError(
+                    f"{before} is a number here: declare it a table, or write * for a product"
+                )
             last = before
             while isinstance(last, Tree) and last.data in ("power", "signed"):
                 last = last.children[1]
@@ -209,6 +234,12 @@ class Reader:
                 raise TypeError
         except (TypeError, ValueError, AttributeError):
             raise ValueError(f"{name} does not take these {len(parts)} places") from None
+        for place, bound in zip(places, getattr(made, "bound_round", ()), strict=False):
+            if caught := sorted(map(str, place.free_symbols & bound)):
+                raise ValueError(
+                    f"a sum or an average in {name} runs over {caught[0]}, "
+                    f"so to pass it {caught[0]} is ambiguous: write the formula out"
+                )
         if isinstance(made, AppliedUndef | Average) and (spare := self.scope.spare_places(made)):
             raise ValueError(
                 f"{name} has {len(parts) - spare} places elsewhere, and {len(parts)} here"

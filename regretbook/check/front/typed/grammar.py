@@ -75,6 +75,8 @@ def parsed(text: str, start: str, is_function: Callable[[str], bool]) -> Tree[To
     except UnexpectedToken as error:
         if last.type == "FUNCTION":
             raise ValueError(f"{last} needs brackets, as in {last}(…)") from None
+        if text.count("|") > 2:
+            raise ValueError("could not pair the bars: write abs(…) where they nest") from None
         if error.token.type == "$END":
             raise ValueError("the formula stops too soon: is a bracket still open?") from None
         raise ValueError(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from ...arithmetic.context import ADVICE
 from ...language.errors import NotProved
 from .spelling import spelled
 
@@ -12,6 +13,14 @@ LONGEST_TEXT, MOST_LINES, LONGEST_LINE = 20_000, 300, 2000
 KEYWORD = re.compile(
     r"(let|fact|given|show|claim|case|induct|base|step|by)\b(?!')\s*(.*)", re.IGNORECASE
 )
+# What the checker's messages say to a caller from Python, and what suits a text.
+WORDING = {
+    ADVICE: "Split it into smaller steps, or prove a part of it under a claim.",
+    " in given=": " after with",
+    "for_all": "for all",
+    "by=": "by",
+    " and its own TeX": "",
+}
 RELATION = re.compile("[<>=]")
 
 
@@ -41,7 +50,10 @@ class Line:
         except (NotProved, ValueError) as error:
             if not hasattr(error, "line"):
                 quoted = self.typed if len(self.typed) <= 70 else f"{self.typed[:69]}…"
-                error.args = f"line {self.number}, “{quoted}”: {error.args[0]}", *error.args[1:]
+                said = re.sub(
+                    "|".join(map(re.escape, WORDING)), lambda x: WORDING[x[0]], error.args[0]
+                )
+                error.args = f"line {self.number}, “{quoted}”: {said}", *error.args[1:]
                 error.line = self.number  # type: ignore[union-attr]
             raise
 

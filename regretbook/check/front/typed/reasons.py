@@ -62,7 +62,7 @@ class Reasons:
                 if len(values) != 1 or made.move:
                     raise ValueError(f"a step takes one move, with its start: {name}(x = 0)")
                 made = replace(made, move=MOVES[name.lower()](*values[0]), move_words=item)
-            elif name.lower() != "algebra" or name in scope.facts:
+            elif name.lower() != "algebra":
                 fact = scope.fact(name)._cited()
                 fact.at(dict(values))  # This refuses a symbol that the fact does not have.
                 made = replace(made, uses=(*made.uses, Use(name, fact, values)))
@@ -114,7 +114,8 @@ class Step:
             return self._justified()
         except Undecided as error:
             step = plain(compare(self.left, self.relation, self.right))
-            why = error.args[0].replace(step, "this step")  # The line itself is quoted.
+            # The line itself is quoted.
+            why = re.sub(f"(that )?{re.escape(step)}", "this step", error.args[0], count=1)
             advice = filter(None, [*faults.values(), timed(lambda: self._suggestion(scope))])
             error.args = (". ".join([*advice, re.sub("^this", "This", why)]),)
             raise

@@ -15,7 +15,10 @@ from ...language.expressions import Named
 from .grammar import WORDS
 
 CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo, "infinity": sympy.oo}
-RESERVED = {*WORDS, *"by with let fact given show claim case induct base step otherwise".split()}
+RESERVED = {
+    *WORDS,
+    *"algebra by with let fact given show claim case induct base step otherwise".split(),
+}
 
 
 @dataclass
@@ -41,6 +44,8 @@ class Scope:
     def thing(self, name: str) -> Any:
         if name in self.things or name in CONSTANTS:
             return self.things.get(name, CONSTANTS.get(name))
+        if name.lower() in RESERVED:
+            raise ValueError(f"{name} cannot stand here, in a formula")
         if all(letter in self.things for letter in name):
             raise ValueError(f"{name} is not declared: for a product, write {'*'.join(name)}")
         advice = _nearest(name, self.things) or f"declare it, as in: let {name} real"
