@@ -11,7 +11,9 @@ from nbformat.v4 import new_code_cell, new_output
 
 VERDICTS = re.compile(r"\b(check|exercises)\.")
 # A notebook that runs an experiment or derives a lemma is slow: `make quick` leaves it out.
-LONG_RUN = re.compile(r"\b(rb\.(simulate|trace|audit|search)|show\.slider)\(|\.proved\(")
+LONG_RUN = re.compile(
+    r"\b(rb\.(simulate|trace|audit|search)|show\.slider)\(|\.proved\("
+)
 MOVE_THE_SLIDERS = """
 globals().update({name: None for name in globals() if name[0] != "_"})
 import gc, ipywidgets
@@ -36,7 +38,9 @@ def pytest_make_collect_report(collector):
     report = yield
     if collector.path.suffix == ".ipynb" and collector.path.parent.name != "solutions":
         report.result += list(_after_the_run(collector, report.result))
-    if collector.path.suffix == ".ipynb" and LONG_RUN.search(collector.path.read_text("utf-8")):
+    if collector.path.suffix == ".ipynb" and LONG_RUN.search(
+        collector.path.read_text("utf-8")
+    ):
         collector.add_marker("slow")
     return report
 

@@ -71,5 +71,5 @@ def test_the_manual_gives_the_size_of_the_trusted_part():
     rows = dict(re.findall(r"^\| `(\w+)/` \|.*\| ([\d,]+) \|$", manual, re.MULTILINE))
     assert rows.keys() == {path.parent.name for path in CHECKER.glob("*/__init__.py")}
     for folder, stated in rows.items():
-        lines = sum(path.read_bytes().count(b"\n") for path in (CHECKER / folder).glob("*.py"))
+        lines = sum(path.read_bytes().count(b"\n") for path in (CHECKER / folder).rglob("*.py"))
         assert abs(int(stated.replace(",", "")) - lines) <= 50, f"{folder}/ has {lines} lines"
