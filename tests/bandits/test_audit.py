@@ -59,7 +59,7 @@ def test_no_short_stack_breaks_a_step():
         report = audit_run(agent, bandit, stack, play_stack(bandit, agent, stack))
         assert report.broken == []
         failed |= set(report.failed)
-    events = {"G1", "G2"}
+    events = {"optimism", "G2"}
     assert failed == events | {"pulls on the good event", "no pull once the index is below μ*"}
 
 
@@ -88,8 +88,8 @@ def test_a_cold_start_fails_optimism_and_excuses_the_pulls():
     stack = np.array([np.arange(1000) >= 100, np.arange(1000) % 2], dtype=float)
     report = audit_run(agent, bandit, stack, play_stack(bandit, agent, stack))
     steps = {"pulls on the good event", "no pull once the index is below μ*"}
-    assert set(report.failed) == {"G1"} | steps
-    assert report["G1"].where == f"count {ceil(log(1000) / 0.9**2)}"
+    assert set(report.failed) == {"optimism"} | steps
+    assert report["optimism"].where == f"count {ceil(log(1000) / 0.9**2)}"
     assert (report.broken, report.ladders) == ([], {})
 
 

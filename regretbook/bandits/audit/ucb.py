@@ -58,10 +58,10 @@ def _main_proof(
     best, index = sides(theory.G1, world)
     # x < the float after y is x ≤ y, without the room for rounding that could hide a true dip.
     optimistic = best, np.nextafter(index, np.inf)
-    kept, events = sides(theory.on_good_event.statement, world), ("G1", "G2")
+    kept, events = sides(theory.on_good_event.statement, world), ("optimism", "G2")
     return [
         largest_index(*in_each_round(pulled, A, indices)),
-        row("G1", *optimistic, {"count": counts}, event=True, strict=True),
+        row("optimism", *optimistic, {"count": counts}, event=True, strict=True),
         row("G2", *sides(theory.G2, world), ARMS, only=u < T, event=True, strict=True),
         row("margin", *sides(theory.margin.statement, world), ARMS, only=u < T),
         row("pulls on the good event", *kept, ARMS, only=gaps > 0, assumes=events),
@@ -76,7 +76,7 @@ def first_dip(U: FloatArray, best: float) -> IntArray:
 
 def pulls_until_first_dip(pulls: IntArray, tau: IntArray, gaps: FloatArray) -> Row:
     return row(
-        "no pull once the index is below μ*", pulls, tau, ARMS, only=gaps > 0, assumes=["G1"]
+        "no pull once the index is below μ*", pulls, tau, ARMS, only=gaps > 0, assumes=["optimism"]
     )
 
 
