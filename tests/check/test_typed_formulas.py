@@ -62,6 +62,7 @@ def compound(inner):
     return filled(st.one_of(*infix, *of_two), inner, inner) | filled(st.one_of(*of_one), inner)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.recursive(LEAVES, compound, max_leaves=7))
 @example(("-x**2", "-x^2"))
@@ -153,6 +154,7 @@ def spoilt_proofs(draw):
     return " ".join(words)
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     spoilt_proofs()

@@ -116,6 +116,7 @@ def test_a_right_proof_is_accepted(text, rests_on):
     assert check.prove(text).rests_on == set(rests_on.split())
 
 
+@pytest.mark.slow
 def test_optimism_is_proved_in_fifteen_lines_from_what_the_book_says_it_uses():
     claim = check.prove(episodic.optimism, OPTIMISM)
     shown = output_of(claim).data
@@ -195,12 +196,14 @@ def test_a_failure_names_its_line_and_its_cause(text, error, line, words):
         ("a) < 1:", "a) < 0:", 6, "leave a gap"),
     ],
 )
+@pytest.mark.slow
 def test_a_slip_in_the_book_s_proof_is_found(right, wrong, line, words):
     with pytest.raises(check.Undecided, match=words) as caught:
         check.prove(episodic.optimism, OPTIMISM.replace(right, wrong))
     assert caught.value.line == line
 
 
+@pytest.mark.slow
 def test_a_lemma_is_not_proved_by_itself_nor_by_another_theory():
     with pytest.raises(ValueError, match="the statement that it is to prove"):
         check.prove(episodic.cap, "by cap")
@@ -230,6 +233,7 @@ def test_a_block_lends_its_hypotheses():
         assert repr(check.prove("let x real\nshow x <= x^2")).endswith("for x >= 1")
 
 
+@pytest.mark.slow
 def test_the_manual_s_examples_run():
     manual = (Path(__file__).parents[2] / "docs/typed-proofs.md").read_text(encoding="utf-8")
     first, second = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
