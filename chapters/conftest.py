@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 VERDICTS = re.compile(r"\b(check|exercises)\.")
-# A notebook that runs an experiment or derives a lemma is slow: `make quick` leaves it out.
+# `make quick` leaves out a notebook that runs an experiment or derives a lemma.
 LONG_RUN = re.compile(
     r"\b(rb\.(simulate|trace|audit|search)|show\.slider)\(|\.proved\("
 )
