@@ -10,7 +10,7 @@ EXTRA := site or full_site or marking or wheel
 PORT ?= 8000
 
 .PHONY: help book site serve lab quick test test-site lint refresh tidy pdf sheets slides bench \
-	trials lock clean _tex _runtime _pages _decks
+	chapter trials lock clean _tex _runtime _pages _decks
 
 help: ## list these commands
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "make %-10s %s\n", $$1, $$2 }'
@@ -52,6 +52,9 @@ refresh: $(INSTALLED) ## run the notebooks, or ONLY=chapters/bandits/ucb.ipynb, 
 
 tidy: $(INSTALLED) ## rewrite what is made from the notebooks; enough after an edit to prose
 	$(BIN)/python -m tools.refresh --no-run
+
+chapter: $(INSTALLED) ## start a chapter: NAME="bandits/Linear bandits", and perhaps AFTER=thompson
+	@$(BIN)/python -m tools.chapter "$$NAME" "$$AFTER" $(filter-out $@,$(MAKECMDGOALS))
 
 pdf: _tex ## build _build/latex/book.pdf
 	cd _build/latex && latexmk -pdfxe -interaction=nonstopmode -halt-on-error -quiet book.tex

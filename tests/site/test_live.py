@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from browsing import visit
 from playwright.sync_api import expect
 
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, text
@@ -48,11 +49,6 @@ class Cell:
         self.box.locator("button:disabled", has_text="Stop").wait_for()
         self.tab.evaluate("MathJax.typesetPromise([])")
         return self.output.inner_text()
-
-
-def visit(tab, address, name=UCB):
-    tab.goto(f"{address}{name}.html")
-    tab.evaluate("MathJax.startup.promise")
 
 
 def box_with(tab, words):
@@ -192,6 +188,14 @@ def test_two_tabs_share_one_answer(tab, address):
     assert tab.evaluate("localStorage['regretbook:answer:ucb.write_ucb']") == UCB_INDEX.format(4)
 
 
+def test_a_typed_proof_runs_in_the_page(tab, address):
+    visit(tab, address)
+    cell = Cell(box_with(tab, "leading = 16"))
+    text = "check.prove('let x real\\nshow x ≤ {}\\n case x < 0:\\n case otherwise:')"
+    assert "Proved" in (shown := cell.run(text.format("|x|"))) and "Case" in shown
+    assert "line 4" in cell.run(text.format("x²"))
+
+
 def test_a_verdict_shows_only_under_the_code_that_got_it(tab, address):
     visit(tab, address)
     proof = Cell(box_with(tab, "leading = 16"))
@@ -291,6 +295,13 @@ def test_mistakes_are_explained_by_her_own_lines(tab, address):
     assert cell.run("x = 1\nx +").startswith("Line 2 of this cell: x +\nSyntaxError")
     assert cell.run("x = 1\nx / 0").startswith("Line 2 of this cell: x / 0\nZeroDivisionError")
     assert "run the notebook in JupyterLab" in cell.run("import scipy")
+
+
+def test_a_formula_can_be_evaluated(tab, address):
+    visit(tab, address)
+    cell = Cell(box_with(tab, "write_ucb("))
+    imports = "from regretbook.symbols import A, T, evaluate"
+    assert cell.run(f"{imports}\nevaluate(sqrt(A * T), A=4, T=[1, 9]).tolist()") == "[2.0, 6.0]\n"
 
 
 def test_a_failed_download_is_reported_and_can_be_tried_again(tab, address):

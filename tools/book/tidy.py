@@ -4,13 +4,12 @@ import re
 from pathlib import Path
 
 import nbformat
-import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from regretbook.check.display.data import MIME_TYPE
 
-from .catalogue import LAB_ONLY, Statement, statements, tags
+from .catalogue import LAB_ONLY, Statement, settings, statements, tags
 
 STORED_TYPES = ("text/plain", "text/markdown", "text/latex", "text/html", MIME_TYPE)
 # JupyterLab unfolds every cell that it runs, but leaves this element shut.
@@ -30,8 +29,7 @@ NOTICE = (
 
 def notice(root: Path) -> NotebookNode:
     """Return the cell that opens a notebook."""
-    config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
-    if address := config["repository"]["url"]:
+    if address := settings(root)["repository"]["url"]:
         words = NOTICE.format(f"git+{address}", "")
     else:
         where = ", where `BOOK` is the path of the wheel on the book's front page, or of a clone"
@@ -54,8 +52,7 @@ def tidy(notebook: NotebookNode) -> None:
     hidden: set[int] = set()
     for statement in statements(cells):
         first = cells[statement.cells.start]
-        if statement.kind in ("Theorem", "Pitfall", "Exercise"):  # Other pages link to them all.
-            first.metadata.setdefault("label", _label(statement))
+        first.metadata.setdefault("label", default_label(statement))
         if statement.kind in ("Hint", "Details") and len(statement.cells) == 1:
             opening, _, body = unfolded(first.source).partition("\n\n")
             first.source = opening + FOLD[0] + body + FOLD[1]
@@ -67,7 +64,7 @@ def tidy(notebook: NotebookNode) -> None:
         folding = {"source_hidden": True} if i in hidden or "hide-input" in tags(cell) else {}
         kept = {
             key: cell.metadata[key]
-            for key in ("label", "mystnb", "states", "tags")
+            for key in ("label", "map", "mystnb", "states", "tags", "terms")
             if cell.metadata.get(key)
         }
         if cell.cell_type == "code":
@@ -80,8 +77,10 @@ def tidy(notebook: NotebookNode) -> None:
         cell.metadata = nbformat.from_dict(kept | ({"jupyter": folding} if folding else {}))
 
 
-def _label(statement: Statement) -> str:
-    prefix = {"Theorem": "thm", "Pitfall": "pit", "Exercise": "ex"}[statement.kind]
+def default_label(statement: Statement) -> str | None:
+    """Three kinds of box always have a label, since other pages link to them all."""
+    if not (prefix := {"Theorem": "thm", "Pitfall": "pit", "Exercise": "ex"}.get(statement.kind)):
+        return None
     name = re.sub(r"\\[a-zA-Z]+|'", "", statement.name or statement.number or "")
     return "-".join([prefix, *re.findall(r"[a-z0-9]+", name.lower())])[:64]
 
