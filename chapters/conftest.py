@@ -12,6 +12,8 @@ from nbformat.v4 import new_code_cell, new_output
 VERDICTS = re.compile(r"\b(check|exercises)\.")
 # `make quick` leaves out a notebook that runs an experiment or derives a lemma.
 LONG_RUN = re.compile(
+    r"\b(rb\.(simulate|trace|audit|search)|show\.slider|default_rng|proved)\(|BanditAgent"
+)
     r"\b(rb\.(simulate|trace|audit|search)|show\.slider)\(|\.proved\("
 )
 MOVE_THE_SLIDERS = """

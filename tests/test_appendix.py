@@ -106,6 +106,7 @@ def test_a_sheet_quotes_the_algorithm_of_a_theorem_that_it_cites():
     assert f"Algorithm {UCB}.1" not in problems and f"**Algorithm {UCB}.1 (UCB)" in quoted
 
 
+@pytest.mark.slow
 def test_no_sheet_has_a_line_of_a_solution_that_the_chapter_lacks():
     def lines(cells):
         return {line.strip() for cell in cells for line in text(cell).splitlines()}

@@ -59,6 +59,7 @@ def as_sympy(value):
     return sympify(np.asarray(value).tolist())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [np.asarray, lambda value: np.asarray(value).tolist(), as_sympy])
 @pytest.mark.parametrize("case", PLAIN, ids=named)
 def test_a_right_value_may_be_an_array_or_python_s_or_sympy_s(case, kind):

@@ -35,6 +35,7 @@ def test_repeated_next_states_add_up():
     assert lake.transitions[0, 0, 0, [0, 4]] == pytest.approx([2 / 3, 1 / 3])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options"),
     [

@@ -27,6 +27,7 @@ def test_a_slider_over_the_problem_does_not_recompile_an_own_index():
     assert loop(0.1, 100) is loop(0.2, 1000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [
@@ -54,6 +55,7 @@ def test_a_change_inside_an_array_or_a_module_takes_effect():
         assert compiled("lambda arm: settings.scale", settings=settings)(ARM) == value
 
 
+@pytest.mark.slow
 def test_a_sweep_may_bind_its_constant_as_a_default():
     bandit, mdp = rb.BernoulliBandit([1, 0]), rb.EpisodicMDP([[[1], [1]]], [[0, 0.5]], horizon=1)
     for c, counts in [(1, [9, 1]), (-1, [1, 9])]:

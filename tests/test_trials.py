@@ -34,6 +34,7 @@ def test_an_empty_check_and_a_spare_hypothesis_are_reported():
     assert "survives everything" in empty
 
 
+@pytest.mark.slow
 def test_reseeding_changes_a_run_and_keeps_its_branches_with_it():
     """A reader's agent draws from the run's empty branch, and the built-in one from the run."""
     draws = """

@@ -66,6 +66,7 @@ def moss_index(mean, n, t, T):
     return mean + 0.5 * sqrt(4 * max(0, log(T / (3 * n))) / n)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("agent", "index"), [(rb.KLUCB(), kl_index), (rb.MOSS(0.5), moss_index)])
 def test_every_pull_has_the_largest_index(agent, index):
     T = 1500

@@ -37,6 +37,7 @@ def stall_quadrature(monkeypatch):
     run("Integral(t, (t, 0, 1)) == half")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stall", [stall_z3, stall_sympy, stall_quadrature])
 def test_one_clock_covers_the_whole_check_and_nothing_runs_on(monkeypatch, stall):
     monkeypatch.setattr(clock, "SECONDS", 1)

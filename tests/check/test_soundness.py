@@ -27,6 +27,7 @@ def test_verdicts_on_random_claims_survive_evaluation(sample):
     assert min(tally["proved"], tally["refuted"]) > tally["undecided"], tally
 
 
+@pytest.mark.slow
 def test_the_fuzzer_uses_every_construct_that_the_manual_offers(sample):
     manual = (ROOT / "docs/checker.md").read_text(encoding="utf-8")
     offer = manual[manual.index("Formulas may use") :].split("\n\n")[0]

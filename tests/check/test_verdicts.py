@@ -167,6 +167,7 @@ def test_false_claims_are_refuted_at_a_point_where_they_fail(case):
         assert not eval(case[0].replace("Sum", "summation"), names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", UNDEFINED, ids=str)
 def test_undefined_claims_are_not_proved(case):
     with pytest.raises(check.NotProved):
