@@ -14,8 +14,6 @@ VERDICTS = re.compile(r"\b(check|exercises)\.")
 LONG_RUN = re.compile(
     r"\b(rb\.(simulate|trace|audit|search)|show\.slider|default_rng|proved)\(|BanditAgent"
 )
-    r"\b(rb\.(simulate|trace|audit|search)|show\.slider)\(|\.proved\("
-)
 MOVE_THE_SLIDERS = """
 globals().update({name: None for name in globals() if name[0] != "_"})
 import gc, ipywidgets
