@@ -60,7 +60,7 @@ def test_an_answer_that_a_browser_kept_from_a_release_still_has_its_names():
     today = {name: above for name, above, _ in starters("page")}
     for line in (ROOT / "tests/released/43c571b_answer_names.txt").read_text().splitlines()[1:]:
         marker, *names = line.split()
-        assert set(names) <= set().union(*map(bound_names, today[marker.split(".")[1]])), marker
+        assert set(names) <= set().union(*map(bound_names, today[marker])), marker
 
 
 def test_every_starter_that_takes_a_formula_has_been_tried():
