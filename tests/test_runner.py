@@ -2,6 +2,7 @@
 
 import pytest
 
+from tools.book.needed_code import free_names, needed
 from tools.live.runner import relied_on
 
 EARLIER = [
@@ -28,3 +29,9 @@ EARLIER = [
 )
 def test_it_relies_on_its_names_and_on_the_proofs_of_its_lemmas(source, places):
     assert relied_on(EARLIER, source) == places
+
+
+@pytest.mark.parametrize("form", ["[h for h in xs]", "{h for h in xs}", "{h: [h] for h in xs}"])
+def test_a_comprehension_does_not_bind_its_variable_in_any_python(form):
+    assert needed(["h = 1", f"slow = {form}"], {"h"}) == ["h = 1"]
+    assert free_names([f"both = {form}, h"]) == {"h", "xs"}

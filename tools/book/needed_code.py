@@ -18,13 +18,26 @@ class Step(NamedTuple):
     reads: set[str]
 
 
+class _AsGenerators(ast.NodeTransformer):
+    """From Python 3.12, `symtable` takes a comprehension's variable for one of the cell's own."""
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        node = self.generic_visit(node)
+        if isinstance(node, ast.DictComp):
+            return ast.GeneratorExp(ast.Tuple([node.key, node.value]), node.generators)
+        if isinstance(node, ast.ListComp | ast.SetComp):
+            return ast.GeneratorExp(node.elt, node.generators)
+        return node
+
+
 def steps(code: list[str]) -> Iterator[Step]:
     for cell in code:
         lines = cell.splitlines()
         for node in ast.parse(cell).body:
             first = min(x.lineno for x in [node, *getattr(node, "decorator_list", [])])
             source = "\n".join(lines[first - 1 : node.end_lineno])
-            table = symtable.symtable(source, "cell", "exec")
+            scoped = ast.unparse(_AsGenerators().visit(ast.parse(source)))
+            table = symtable.symtable(scoped, "cell", "exec")
             binds = {s.get_name() for s in table.get_symbols() if s.is_local()}
             reads = _global_reads(table)
             if isinstance(node, ast.AugAssign):
