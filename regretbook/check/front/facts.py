@@ -58,7 +58,7 @@ class Fact(Posit, Citable):
         Whatever cites it then rests on those, and none of them can be proved from it.
         """
         refusal = "This is what was to be proved, and the steps given for it are not enough"
-        proof = replace(_in_one_step(self.statement, by, self.given), refusal=refusal).proved()
+        proof = replace(in_one_step(self.statement, by, self.given), refusal=refusal).proved()
         grounds = established(self._lemma, proof._lemma)
         beneath = Foundations(grounds)
         if self._lemma.assumptions & beneath.own or self in beneath.stated:
@@ -80,7 +80,7 @@ class Fact(Posit, Citable):
         object.__setattr__(itself, "proved_from", grounds)
 
 
-def _in_one_step(goal: Basic, by: Aids, given: tuple[Basic, ...]) -> Derivation:
+def in_one_step(goal: Basic, by: Aids, given: tuple[Basic, ...]) -> Derivation:
     relation = relation_of(goal)
     return Derivation.of(goal.lhs, [(relation, goal.rhs, "", by)], given)
 
@@ -169,7 +169,7 @@ class BackwardInduction:
         def prove(part: str, given: tuple[Basic, ...]) -> Lemma:
             by = base if part == "base" else step
             try:
-                return _in_one_step(goal, by, given).proved()._lemma
+                return in_one_step(goal, by, given).proved()._lemma
             except Undecided as error:
                 raise Undecided(f"in the {part} of the induction, {error}") from None
 

@@ -25,7 +25,7 @@ from ..language.expressions import (
     exact,
 )
 from ..language.terms import FALSE
-from ..search.matching_sums import aligned
+from ..search.matching_sums import FOR_A_TERM, aligned
 from ..second_opinion.at_points import SecondOpinion
 from .blocks import Shown
 from .claims import Claim
@@ -66,13 +66,12 @@ class Derivation:
 
     def _with_terms(self, left: Basic, line: Line, by: Justification) -> Justification:
         """Prove what `by` asks for term by term, and cite it, summed or averaged."""
-        lemmas, relation = list(by.lemmas), {"<": "<=", ">": ">="}.get(line.relation, line.relation)
+        lemmas, relation = list(by.lemmas), FOR_A_TERM.get(line.relation, line.relation)
         for each in by.termwise:
             index, *inner = each.indices
             for_a_term = Justification(termwise=(Termwise(tuple(inner), each.by),))
             for pair in aligned(left, line.formula, index):
-                # A hypothesis on a symbol with the index's name is about that one value.
-                given = (*(c for c in self.hypotheses if index not in c.free_symbols), *pair.range)
+                given = pair.hypotheses(self.hypotheses, index)
                 step = relation, pair.right, "", for_a_term if inner else each.by
                 lemmas.append(pair.whole(Derivation.of(pair.left, [step], given).proved()))
         return replace(by, lemmas=tuple(lemmas), termwise=())

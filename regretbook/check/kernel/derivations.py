@@ -14,7 +14,7 @@ from ..language.errors import Refuted, Undecided
 from ..language.expressions import RELATIONS, compare, parse, symbols_of
 from ..language.terms import Node, Term, Variable, variables
 from ..language.text import plain
-from .justifications import Justification
+from .justifications import Justification, assumptions_of
 from .proof import Proof
 from .rules import Lemma, discharged, generalised, one_stage_later
 
@@ -53,8 +53,7 @@ class Chain:
         """Prove any step that is not yet proved, and join the two ends."""
         steps = [proof.conclusion for proof in self._proofs]
         fact = Node(RELATIONS[overall(self._relations)], steps[0].parts[0], steps[-1].parts[1])
-        cited = (each for proof in self._proofs for each in proof.by.citations)
-        assumptions = frozenset().union(*(each.assumptions for each in cited))
+        assumptions = assumptions_of(proof.by for proof in self._proofs)
         symbols = symbols_of([*self._sides, *self._hypotheses])
         return generalised(fact, self.context, symbols, assumptions)
 

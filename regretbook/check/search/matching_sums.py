@@ -11,6 +11,8 @@ from ..language.averages import Average, Law
 from ..language.expressions import compare, unevaluated
 from ..language.text import plain
 
+FOR_A_TERM = {"<": "<=", ">": ">="}  # Other relations stay as they are.
+
 
 class Pair(NamedTuple):
     left: Basic
@@ -23,6 +25,10 @@ class Pair(NamedTuple):
             return ()
         index, first, last = self.where
         return compare(first, "<=", index), compare(index, "<=", last)
+
+    def hypotheses(self, given: tuple[Basic, ...], index: Symbol) -> tuple[Basic, ...]:
+        """A hypothesis on a symbol with the index's name is about that one value."""
+        return *(c for c in given if index not in c.free_symbols), *self.range
 
     def whole(self, claim: Citable) -> Citation:
         """Average or sum a claim about the two terms."""

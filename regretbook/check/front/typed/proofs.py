@@ -15,7 +15,7 @@ from ...display.outline import Part
 from ...display.typeset import tex
 from ...kernel.citations import Citation
 from ...kernel.derivations import Induction, consistent, overall
-from ...kernel.justifications import Cases, Justification
+from ...kernel.justifications import Aids, Cases, Justification
 from ...kernel.rules import Lemma, fixed_by
 from ...language.clock import timed
 from ...language.errors import NotProved, Undecided
@@ -23,7 +23,7 @@ from ...language.expressions import compare, parse, symbols_of
 from ...language.terms import Node
 from ...language.text import plain
 from ..claims import Claim
-from ..facts import relation_of, require_sound_foundations
+from ..facts import in_one_step, relation_of, require_sound_foundations
 from ..lookalikes import require_one_meaning
 from ..steps import Derivation
 from .declarations import NAME, define, named, stated
@@ -126,7 +126,7 @@ class Goal:
             ).proved()
 
         with suppress(NotProved, ValueError):
-            return whole([step.first_guess() for _, step in steps])
+            return whole([step.first_guess.by for _, step in steps])
         found = []
         for line, step in steps:
             with line.blamed():
@@ -175,13 +175,12 @@ class Goal:
                     same = [("=", _minus(goal.lhs, goal.rhs), "", ())]
                     if ends != goal.args:
                         Derivation.of(_minus(*ends), same, self.given).proved()
-                    return self._concluded(Justification((chain._cited(),)))
+                    return self._concluded(chain)
         proves = plain(compare(first, relation, last))
         raise Undecided(f"the chain proves {proves}, and the goal is {plain(goal)}")
 
-    def _concluded(self, by: Justification) -> Claim:
-        goal = self.statement
-        return Derivation.of(goal.lhs, [(relation_of(goal), goal.rhs, "", by)], self.given).proved()
+    def _concluded(self, by: Aids) -> Claim:
+        return in_one_step(self.statement, by, self.given).proved()
 
     def _cases(self, lines: list[Line]) -> Claim:
         cases: list[tuple[Basic, Line, list[Line]]] = []
@@ -200,7 +199,7 @@ class Goal:
             self._note("Case", f"${tex(when)}$.")
             claim = self._under(head, (*self.given, when)).proved(body)
             branches.append((when, Justification((claim._cited(),))))
-        return self._concluded(Justification((), Cases(tuple(branches))))
+        return self._concluded(Cases(tuple(branches)))
 
     def _require_cover(self, cases: list[Basic]) -> None:
         """The kernel would refuse a gap too, but only after each case had been proved."""

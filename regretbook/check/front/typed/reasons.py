@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -24,7 +25,7 @@ from ...language.expressions import compare, parse
 from ...language.terms import Term, free
 from ...language.text import plain
 from ...search.instances import Entry, Matcher, entries
-from ...search.matching_sums import aligned
+from ...search.matching_sums import FOR_A_TERM, aligned
 from ..steps import Derivation
 from .declarations import NAME
 from .formulas import formula
@@ -104,12 +105,13 @@ class Step:
     reasons: Reasons
     given: tuple[Basic, ...]
 
-    def first_guess(self) -> Justification:
-        return timed(lambda: self._instances(rounds=1)).by
+    @cached_property
+    def first_guess(self) -> Found:
+        return timed(lambda: self._instances(rounds=1))
 
     def justified(self, scope: Scope) -> Justification:
         """Return what proves it, after a wider search if need be, or say why nothing does."""
-        faults = timed(lambda: self._instances(rounds=1)).faults
+        faults = self.first_guess.faults
         try:
             return self._justified()
         except Undecided as error:
@@ -121,7 +123,7 @@ class Step:
             raise
 
     def _justified(self) -> Justification:
-        first = self.first_guess()
+        first = self.first_guess.by
         try:
             return self._tried(first)
         except Undecided:
@@ -136,12 +138,12 @@ class Step:
 
     def _second_guesses(self, first: Justification) -> Iterator[Justification]:
         """Compare sums term by term; then look also at what the first instances bring in."""
-        weak = {"<": "<=", ">": ">="}.get(self.relation, self.relation)
+        weak = FOR_A_TERM.get(self.relation, self.relation)
         for index in dict.fromkeys(_indices(self.left)):
             with suppress(ValueError, NotProved):
                 lemmas = []
                 for pair in aligned(self.left, self.right, index):
-                    given = (*(c for c in self.given if index not in c.free_symbols), *pair.range)
+                    given = pair.hypotheses(self.given, index)
                     by = Step(pair.left, weak, pair.right, self.reasons, given)._justified()
                     term = Derivation.of(pair.left, [(weak, pair.right, "", by)], given).proved()
                     lemmas.append(pair.whole(term))
@@ -172,7 +174,7 @@ class Step:
     def _suggestion(self, scope: Scope) -> str:
         """Name another fact in scope that would close the step, if one is found."""
         context = consistent(self.given, search)[1]
-        for cited in self._instances(rounds=1).by.lemmas:
+        for cited in self.first_guess.by.lemmas:
             context = cited.added_to(context, {})
         targets = list(dict.fromkeys(entries(self._on_the_line(context))))
         matchers = {
