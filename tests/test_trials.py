@@ -42,7 +42,7 @@ run = rb.core.seeds.seed_of_run(0, 0)
 print(np.random.default_rng(run).random(), rb.core.seeds.generator(run).random())"""
     cells = [seeds.RESEED.format(shift) + draws for shift in (0, *seeds.SHIFTS[:2])]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-    NotebookClient(notebook, kernel_name="python3").execute()
+    NotebookClient(notebook, kernel_name="python3", coalesce_streams=True).execute()
     runs, branches = zip(*(cell.outputs[0].text.split() for cell in notebook.cells), strict=True)
     assert runs == branches and len(set(runs)) == 3
 

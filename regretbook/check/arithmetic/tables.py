@@ -52,7 +52,6 @@ class Unknown(Variable):
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=4096)
 def has_tables(term: Term) -> bool:
     """An average counts, since its law is a table."""
     head, parts = shape(term)
