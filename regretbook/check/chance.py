@@ -39,6 +39,7 @@ class Random(Notation):
 
     def __init__(self, name: str, tex: str, **declared: bool):
         self.table = Function(name, tex=tex, real=True, **declared)
+        self.table.hidden = 1
 
     def __call__(self, *place: Any) -> Any:
         return self.table(*place, omega)

@@ -57,9 +57,9 @@ def world_of(t, stacks, paths, chances):
     radius = np.sqrt(2 * kernel * t.iota / n[:, None]) + 2 * t.iota / (3 * n[:, None])
     on_values = np.einsum("whsany,hy->whsan", errors, t.best.V[1:])
     events = {
-        "G_optimism": abs(on_values) <= H * np.sqrt(t.L / (2 * n)),
-        "G_uniform": sets.max(axis=-1) <= np.sqrt(S * t.L / (2 * n)),
-        "G_bernstein": (abs(errors) <= radius).all(axis=-1),
+        "G_1": abs(on_values) <= H * np.sqrt(t.L / (2 * n)),
+        "G_2": sets.max(axis=-1) <= np.sqrt(S * t.L / (2 * n)),
+        "G_3": (abs(errors) <= radius).all(axis=-1),
     }
     U = t.unrolled(clipping.clipped_widths(t), symbols.evaluate(growth, H=H))
     plans = {"count": t.n, "b": t.b, "Q_hat": t.Q_hat, "V_hat": t.V_hat, "V_pi": t.V_policy}
@@ -70,7 +70,7 @@ def world_of(t, stacks, paths, chances):
         **lemmas.sizes(t),
         **{name: by_episode(x) for name, x in (plans | {"U": U, "pi": policy + 1}).items()},
         **{name: lookup(x[:, :-1].all(axis=(1, 2, 3, 4))) for name, x in events.items()},
-        **dict(zip(theory.at_least_gap.values(), least, strict=True)),
+        **dict(zip((theory.h_0, theory.s_0, theory.a_0), least, strict=True)),
         symbols.delta: t.agent.delta,
         theory.Delta_min: smallest_gap(t.mdp),
         "r": lookup(t.mdp.rewards),
@@ -95,7 +95,7 @@ def world_of(t, stacks, paths, chances):
         **{h: np.arange(1, H + 2), s: states, y: states, a: np.arange(1, A + 1)},
         **{k: n, symbols.n: n, theory.M: np.arange(50), omega: np.arange(1, runs + 1)},
         path: numbers,
-        theory.V_set: np.arange(1, 2**S + 1),
+        theory.Y: np.arange(1, 2**S + 1),
         theory.x: np.linspace(0, 1, 6),
         theory.B: np.array([0.01, H**2, 2 * H**2]),
         symbols.Delta: np.array([0.1, 1, H]),

@@ -44,7 +44,7 @@ def own(statement, name="mine"):
 
 
 def optimism(*by, given=()):
-    given = [theory.G_optimism, h <= H, *given]
+    given = [theory.G_1, h <= H, *given]
     return check.at_most(V_star(h, s), V_hat(h, s), given, [*by])
 
 
@@ -120,7 +120,7 @@ def test_she_may_narrow_the_problem_and_define_her_own_tables():
     W = Function("W", real=True)
     above = check.fact("W", Eq(W(h, s), V_hat(h, s) + r(*pair)), [h, s])
     mine = [own(r(*pair) >= Rational(1, 2)), above]
-    given = [theory.G_optimism, h <= H, count(*pair) >= 1, Q_hat(*pair) < H, b(*pair) < 1]
+    given = [theory.G_1, h <= H, count(*pair) >= 1, Q_hat(*pair) < H, b(*pair) < 1]
     claim = check.chain(V_star(h, s), ("<", W(h, s), [*mine, theory.optimism]), given=given)
     assert claim.rests_on == BENEATH_OPTIMISM | {"mine", "W"}
     assert claim._repr_markdown_().endswith("Rests on: mine; W; 12 facts about UCB-VI.")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import sympy
 from sympy import Basic
 
-from regretbook.check.display.printer import TEX_RELATIONS, Printer, operands
+from regretbook.check.display.printer import TEX_RELATIONS, Printer
 from regretbook.check.display.typeset import tex, width
 from regretbook.check.front.facts import Fact
 from regretbook.check.language.averages import Average
-from regretbook.check.language.expressions import compare
+from regretbook.check.language.expressions import compare, operands
 from regretbook.check.language.terms import SIGNS, sign_of
 
 LONGEST_LINE = 39  # What fits in a box on a phone, by the estimate of `width`.
@@ -43,6 +43,7 @@ def _hypotheses(fact: Fact) -> tuple[str, str]:
     events, provisos = sympy.sift(
         fact.given, lambda c: hasattr(c.lhs, "event") and len(c.lhs.args) == 1, binary=True
     )
+    provisos = [c.reversed if c.lhs.is_number else c for c in provisos]
     signed = (x for x in fact.for_all if sign_of(x) and not x.is_integer)
     provisos = [*provisos, *(SIGNS[str(sign_of(x))](x, 0, evaluate=False) for x in signed)]
     floors = {c.lhs: c for c in provisos if c.rel_op in (">", ">=")}

@@ -1,26 +1,14 @@
 """Concentration, for σ-subgaussian rewards."""
 
-from sympy import Sum, exp
+from .notation import THEORY
 
-from ...check.chance import P
-from ...check.language.expressions import unevaluated
-from ...symbols import T, n, sigma
-from .notation import *
-
-with unevaluated():
-    _tail = exp(-n * x**2 / (2 * sigma**2))
-    hoeffding_above = fact(
-        "Hoeffding, upper tail",
-        P(mu_hat(a, n) - mu(a) >= x) <= _tail,
-        [a, n, x],
-        [*any_arm, x >= 0],
-    )
-    hoeffding_below = fact(
-        "Hoeffding, lower tail",
-        P(mu(a) - mu_hat(a, n) >= x) <= _tail,
-        [a, n, x],
-        [*any_arm, x >= 0],
-    )
-    union_bound = fact(
-        "union bound", P(lowest_U() < mu_star) <= Sum(P(U(a_star, n) < mu_star), (n, 1, T))
-    )
+THEORY.state("""
+# Hoeffding, upper tail
+fact hoeffding_above: Pr(mu_hat(a,n) - mu(a) >= x) <= exp(-n x^2/(2 sigma^2))
+  for all a, n, x with 1 <= a <= A, x >= 0
+# Hoeffding, lower tail
+fact hoeffding_below: Pr(mu(a) - mu_hat(a,n) >= x) <= exp(-n x^2/(2 sigma^2))
+  for all a, n, x with 1 <= a <= A, x >= 0
+# union bound
+fact union_bound: Pr(lowest_U < mu_star) <= sum(Pr(U(a_star,n) < mu_star) for n in 1..T)
+""")

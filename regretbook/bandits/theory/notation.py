@@ -5,14 +5,13 @@ Arms and rounds count from 1. A random quantity is a table whose last place is t
 
 from sympy import Function, Symbol, symbols
 
-from ...check.chance import E, P, Random
+from ... import symbols as _symbols
+from ...check.chance import P, Random, omega
 from ...check.front.theories import Theory
 from ...check.language.expressions import unevaluated
-from ...symbols import A, T
+from ...symbols import A
 
-THEORY = Theory("bandits", "regretbook.bandits.theory")
-fact, lemma = THEORY.fact, THEORY.lemma
-THEORY.shorthand.update(E=E, P=P)
+THEORY = Theory("bandits", "regretbook.bandits.theory", unwritten=(omega,))
 
 a, b, s, t = symbols("a b s t", integer=True)
 u = Symbol("u", positive=True, integer=True)
@@ -32,4 +31,6 @@ lowest_U = Random("lowest_U", r"\min_{n \le T} U_{a^*,n}")
 tau = Random("tau", r"\tau_{#1,#2}", integer=True)
 
 with unevaluated():
-    any_arm, any_round = [a >= 1, a <= A], [t >= 1, t <= T]
+    any_arm = [a >= 1, a <= A]
+
+THEORY.declare(vars(_symbols) | vars(), Pr=P, lowest_U=lowest_U())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import sympy
 
@@ -61,6 +61,8 @@ class Context:
 
     def require(self, goal: Term, statement: Words, failure: Words | None = None) -> None:
         """Prove `goal`, which errors call `statement`; `failure` says what a refutation means."""
+        if self._is_at_hand(goal):
+            return
         context, goal = self.in_numbers(goal)
         answer = context.question(goal).answer()
         if answer is None:
@@ -68,6 +70,15 @@ class Context:
         if answer is not True:
             values = as_sympy(answer) | context._defined_unknowns(answer)
             raise Refuted(failure() if failure else f"{statement()} is false", values)
+
+    def _is_at_hand(self, goal: Term) -> bool:
+        """Most provisos are a hypothesis, or follow from the few that speak of no table."""
+        if goal in self.hypotheses:
+            return True
+        plain = tuple(each for each in self.hypotheses if not has_tables(each))
+        if has_tables(goal) or len(plain) == len(self.hypotheses):
+            return False
+        return _quickly_follows(goal, Context(self.search, plain))
 
     def _defined_unknowns(self, point: Point) -> dict[sympy.Symbol, Term]:
         numbers = {variable: sympy.Rational(value) for variable, value in point.items()}
@@ -118,6 +129,11 @@ class Context:
             else:
                 rest.append(condition)
         return definitions, rest
+
+
+@lru_cache(maxsize=4096)
+def _quickly_follows(goal: Term, context: Context) -> bool:
+    return context.question(goal).is_quickly_proved()
 
 
 def as_sympy(point: Point) -> dict[sympy.Symbol, sympy.Rational]:

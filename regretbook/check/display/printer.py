@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -10,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
 from ..language.averages import Average
-from ..language.expressions import Named
+from ..language.expressions import Named, operands
 
 TEX_RELATIONS = {"=": "=", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 EXPECTATION = r"\mathbb{E}#0"
@@ -26,13 +27,6 @@ def _restriction(expr: Basic) -> tuple[Expr, Basic] | None:
     return None
 
 
-def operands(expr: Basic, kind: Any) -> list[Expr]:
-    """Return the terms of a sum, or the factors of a product, in their written order."""
-    return (
-        [p for arg in expr.args for p in operands(arg, kind)] if isinstance(expr, kind) else [expr]
-    )
-
-
 def _bracket(inside: str) -> str:
     return rf"\left({inside}\right)"
 
@@ -44,7 +38,23 @@ class Printer(LatexPrinter):
         self.in_exponent = False
 
     def _print_Symbol(self, expr: Symbol, style: str = "plain") -> str:
+        if marked := re.fullmatch(r"([A-Za-z]+)_(hat|bar|tilde|star)(_\w+)?", expr.name):
+            letter, mark, rest = marked.groups("")
+            expr = Symbol(f"{letter}^*{rest}" if mark == "star" else letter + mark + rest)
         return str(super()._print_Symbol(expr, style)).replace(r"\epsilon", r"\varepsilon")
+
+    def _print_And(self, expr: Basic) -> str:
+        """0 ≤ x and x ≤ 1 are one run."""
+        text = ""
+        for before, part in pairwise([None, *expr.args]):
+            piece = _bracket(self._print(part)) if isinstance(part, sympy.Or) else self._print(part)
+            if all(isinstance(x, sympy.Le | sympy.Lt) for x in (before, part)) and (
+                before.rhs == part.lhs
+            ):
+                text += piece.removeprefix(self._print(part.lhs))
+            else:
+                text += r" \text{ and } " * bool(text) + piece
+        return text
 
     def _print_Relational(self, expr: Basic) -> str:
         if getattr(expr.lhs, "event", False) and expr.rhs == 1 and expr.rel_op in ("==", "!="):

@@ -37,7 +37,7 @@ class Refutation(NamedTuple):
     def __str__(self) -> str:
         where = f" at {tex_point(self.point)}" * bool(self.point)
         if not self.sides:
-            return f"✗ {self.word}{where}."
+            return f"✗ {markdown(self.word)}{where}."
         left, right = told_apart(*self.sides)
         return f"✗ {self.word}{where}: the left side is {left} and the right is {right}."
 

@@ -28,7 +28,8 @@ from .blocks import as_written, hypotheses_of, noted
 from .claims import Claim
 from .facts import Fact
 from .lookalikes import require_one_meaning
-from .steps import Derivation, displayable, nearest_float
+from .refusals import nearest_float
+from .steps import Derivation, displayable
 
 
 def equal(lhs: Any, rhs: Any, given: Iterable[Any] = (), by: Aids = ()) -> Claim:

@@ -16,7 +16,7 @@ from ..guards.redefinition import require_within_theory
 from ..kernel.citations import Citable, Citation
 from ..kernel.derivations import Induction, posited
 from ..kernel.foundations import Foundations, Stated
-from ..kernel.justifications import Aids
+from ..kernel.justifications import Aids, Justification
 from ..kernel.rules import (
     Assumption,
     Lemma,
@@ -57,8 +57,7 @@ class Fact(Posit, Citable):
 
         Whatever cites it then rests on those, and none of them can be proved from it.
         """
-        refusal = "This is what was to be proved, and the steps given for it are not enough"
-        proof = replace(in_one_step(self.statement, by, self.given), refusal=refusal).proved()
+        proof = in_one_step(self.statement, by, self.given).proved()
         grounds = established(self._lemma, proof._lemma)
         beneath = Foundations(grounds)
         if self._lemma.assumptions & beneath.own or self in beneath.stated:
@@ -80,7 +79,7 @@ class Fact(Posit, Citable):
         object.__setattr__(itself, "proved_from", grounds)
 
 
-def in_one_step(goal: Basic, by: Aids, given: tuple[Basic, ...]) -> Derivation:
+def in_one_step(goal: Basic, by: Aids | Justification, given: tuple[Basic, ...]) -> Derivation:
     relation = relation_of(goal)
     return Derivation.of(goal.lhs, [(relation, goal.rhs, "", by)], given)
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
-import sympy
 from sympy import Basic
 
 from .. import search
@@ -30,20 +28,16 @@ from ..second_opinion.at_points import SecondOpinion
 from .blocks import Shown
 from .claims import Claim
 from .lookalikes import require_one_meaning, require_the_same_tables
-
-NOT_FROM_THESE_FACTS = (
-    "This step is not proved. It may yet be true: the checker knows only the facts that it is given"
-)
+from .refusals import explain, nearest_float
 
 
 @dataclass(frozen=True)
 class Derivation:
-    """A chain as it was stated, not yet proved. `refusal` is said if facts do not suffice."""
+    """A chain as it was stated, not yet proved."""
 
     first: Basic
     steps: tuple[tuple[Line, Justification], ...]
     hypotheses: tuple[Basic, ...]
-    refusal: str = NOT_FROM_THESE_FACTS
 
     @classmethod
     def of(cls, first: Any, steps: Sequence[Any], hypotheses: tuple[Basic, ...]) -> "Derivation":
@@ -70,8 +64,8 @@ class Derivation:
         for each in by.termwise:
             index, *inner = each.indices
             for_a_term = Justification(termwise=(Termwise(tuple(inner), each.by),))
-            for pair in aligned(left, line.formula, index):
-                given = pair.hypotheses(self.hypotheses, index)
+            for pair in [each.pair] if each.pair else aligned(left, line.formula, index):
+                given = pair.hypotheses(self.hypotheses)
                 step = relation, pair.right, "", for_a_term if inner else each.by
                 lemmas.append(pair.whole(Derivation.of(pair.left, [step], given).proved()))
         return replace(by, lemmas=tuple(lemmas), termwise=())
@@ -90,7 +84,7 @@ class Derivation:
                 try:
                     _prove_from_facts(proof)
                 except Undecided as error:
-                    error._typeset = step(Refutation({}, (), self.refusal))._repr_markdown_()
+                    explain(error, proof, step)
                     raise
             else:
                 opinion = SecondOpinion(proof.relation, chain.conditions, chain.context)
@@ -153,10 +147,6 @@ def _refutation(opinion: SecondOpinion, error: Refuted) -> Refutation:
         return Refutation(point, tuple(nearest_float(*side) for side in opinion.sides(point)))
     except Inconclusive as why:
         return Refutation(point, (), "Not defined" if isinstance(why, Undefined) else "Refuted")
-
-
-def nearest_float(low: Fraction, high: Fraction) -> float:
-    return 0.0 if low <= 0 <= high else float(sympy.Rational(low))
 
 
 def displayable(statement: Shown) -> Shown:

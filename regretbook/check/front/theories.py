@@ -1,7 +1,8 @@
 """A theory: facts about its own symbols and tables, and the lemmas that follow from them."""
 
 import pkgutil
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
@@ -9,65 +10,88 @@ from typing import Any, cast
 from sympy import Basic, Symbol
 from sympy.core.function import UndefinedFunction
 
-from ... import symbols
 from .. import search
 from ..arithmetic.context import Context
 from ..display.typeset import Line
 from ..kernel.foundations import Foundations, with_proofs
 from ..kernel.rules import Assumption, Lemma
 from ..language.averages import Law
-from ..language.expressions import Named, Notation
+from ..language.expressions import Named, Notation, unevaluated
 from .blocks import noted
 from .claims import Claim
 from .facts import Fact, parts_of_fact, relation_of, require_sound_foundations
+from .typed.declarations import NAME, named, stated
+from .typed.lines import lines_of, split_at
+from .typed.scope import Scope
 
 
 @dataclass(eq=False)
 class Theory:
-    """The statements about one `subject`, in order. It is the `THEORY` of the module `home`."""
+    """The statements about one `subject`, in order. It is the `THEORY` of the module `home`.
+
+    `unwritten` are the places that its notation fills in. A statement holds for all of those.
+    """
 
     subject: str
     home: str
-    statements: dict[str, "Stated"] = field(default_factory=dict, repr=False)
-    shorthand: dict[str, Callable[..., Any]] = field(default_factory=dict, repr=False)
+    unwritten: tuple[Symbol, ...] = ()
+    names: dict[str, "Stated"] = field(default_factory=dict, repr=False)  # as a proof cites them
+    _scope: Scope = field(default_factory=Scope, repr=False)
 
     @property
-    def names(self) -> dict[str, Any]:
-        """What a typed proof may use: statements and notation from `home`, and the `shorthand`."""
-        names = {}
-        for name, thing in (vars(symbols) | vars(pkgutil.resolve_name(self.home))).items():
-            is_named = isinstance(thing, type) and issubclass(thing, Named)
-            if is_named or isinstance(thing, Basic | Stated | UndefinedFunction | Law | Notation):
-                names[name] = thing
-        return names | {name: Notation(write) for name, write in self.shorthand.items()}
+    def statements(self) -> dict[str, "Stated"]:
+        """The same as `names`, but by title."""
+        return {statement.name: statement for statement in self.names.values()}
 
     @property
     def facts(self) -> list["Stated"]:
-        return [statement for statement in self.statements.values() if statement.uses is None]
+        return [statement for statement in self.names.values() if statement.uses is None]
 
-    def fact(
-        self, name: str, statement: Any, for_all: Iterable[Symbol] = (), given: Iterable[Any] = ()
-    ) -> "Stated":
-        """State a definition or a cited result, which is taken on trust."""
-        return self._added(Stated(*parts_of_fact(name, statement, for_all, given), self, None))
+    @property
+    def notation(self) -> dict[str, Any]:
+        return self._scope.things
 
-    def lemma(
-        self,
-        name: str,
-        statement: Any,
-        for_all: Iterable[Symbol] = (),
-        given: Iterable[Any] = (),
-        *,
-        uses: Iterable["Stated"],
-    ) -> "Stated":
-        """State what a chapter proves. Its proof there must cite just the statements in `uses`."""
-        parts = parts_of_fact(name, statement, for_all, given)
-        return self._added(Stated(*parts, self, tuple(uses)))
+    @property
+    def standing(self) -> list["Stated"]:
+        """The bookkeeping, which a typed proof need not cite."""
+        return [self.names[name] for name in self._scope.standing]
 
-    def _added(self, statement: "Stated") -> "Stated":
-        if self.statements.setdefault(statement.name, statement) is not statement:
-            raise ValueError(f"two different facts are both called '{statement.name}'")
-        return statement
+    def scope(self) -> Scope:
+        places = dict(self._scope.places)
+        return replace(
+            self._scope.inner(), facts={**self.names}, places=places, unwritten=self.unwritten
+        )
+
+    def declare(self, module: Mapping[str, Any], **shorthand: Any) -> None:
+        """Let texts use a module's symbols, tables and formulas, and some `shorthand`."""
+        for name, thing in module.items():
+            is_named = isinstance(thing, type) and issubclass(thing, Named)
+            is_notation = isinstance(thing, Basic | UndefinedFunction | Law | Notation)
+            if (is_named or is_notation) and name[0] != "_":
+                self.notation.setdefault(name, thing)
+        for name, thing in shorthand.items():
+            self.notation[name] = thing if isinstance(thing, Basic) else Notation(thing)
+
+    def state(self, text: str) -> None:
+        """Read facts, which are trusted, and lemmas. Each has its title in a comment above it.
+
+        After `by`, a lemma lists just the statements that its proof in the book rests on directly.
+        """
+        for line in lines_of(text):
+            with line.blamed(), unevaluated():
+                if not (found := re.fullmatch(r"(standing )?(fact|lemma) (.+)", line.text)):
+                    raise ValueError("a theory's line opens with fact, lemma or standing")
+                name, rest = named(found[3], found[2])
+                rest, cited = split_at("by", rest)
+                statement, for_all, given = stated(
+                    rest, replace(self._scope, unwritten=self.unwritten)
+                )
+                if name in self.names or line.lead in self.statements:
+                    raise ValueError(f"two different facts are both called '{line.lead}' or {name}")
+                uses = tuple(self.names[x] for x in re.findall(NAME, cited or ""))
+                parts = parts_of_fact(line.lead, statement, for_all, given)
+                self.names[name] = Stated(*parts, self, uses if found[2] == "lemma" else None)
+                self._scope.standing += (name,) * bool(found[1])
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -93,14 +117,14 @@ class Stated(Fact):
 
     def may_cite(self, other: Any) -> bool:
         """The book's order keeps out circles."""
-        every = list(self.theory.statements.values())
+        every = list(self.theory.names.values())
         is_later = any(other is later for later in every[every.index(self) :])
         return not is_later or (other.uses is None) != (self.uses is None)
 
     def _accept(self, grounds: frozenset[Assumption]) -> None:
         """A reader's proof changes nothing in the book."""
         beneath = Foundations(grounds).stated
-        for later in self.theory.statements.values():
+        for later in self.theory.names.values():
             if later in beneath and not self.may_cite(later):
                 raise ValueError(
                     f"'{later.name}' comes after '{self.name}', so it cannot be used to prove it"

@@ -13,7 +13,7 @@ from ..calculus.definedness import legal, legal_context
 from ..language.errors import Refuted, Undecided
 from ..language.expressions import RELATIONS, compare, parse, symbols_of
 from ..language.terms import Node, Term, Variable, variables
-from ..language.text import plain
+from ..language.text import as_typed, plain
 from .justifications import Justification, assumptions_of
 from .proof import Proof
 from .rules import Lemma, discharged, generalised, one_stage_later
@@ -46,7 +46,7 @@ class Chain:
         step = compare(self._sides[-1], relation, formula)
         self._sides.append(formula)
         self._relations.add(relation)
-        self._proofs.append(Proof(parse(step), self.context, by, partial(plain, step)))
+        self._proofs.append(Proof(parse(step), self.context, by, partial(as_typed, step)))
         return self._proofs[-1]
 
     def lemma(self) -> Lemma:

@@ -20,6 +20,7 @@ class Cases:
 class Termwise:
     indices: tuple[Symbol, ...]
     by: "Justification"
+    pair: Any = None  # the two terms, if a search has chosen them
 
 
 Aid = Citable | Move | Cases | Termwise

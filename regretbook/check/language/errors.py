@@ -12,11 +12,10 @@ def _is_ours(package: str | None) -> bool:
     return str(package).startswith("regretbook.check")
 
 
-class NotProved(AssertionError):
-    """A check did not prove its claim."""
+class Refusal(Exception):
+    """A notebook shows it once: typeset if it can be, and without a traceback."""
 
     _typeset = ""  # Markdown
-    proviso = ""  # that of a cited fact, if that is what could not be proved
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, which would run through our files."""
@@ -27,8 +26,18 @@ class NotProved(AssertionError):
         place = traceback.StackSummary.extract(hers)[-1:]
         return [
             *(f"Line {frame.lineno}: {frame.line}" for frame in place),
-            f"{type(self).__name__}: {self}",
+            type(self).__name__ + (", as shown above." if self._typeset else f": {self}"),
         ]
+
+
+class Unreadable(Refusal, ValueError):
+    """The text of a proof could not be read."""
+
+
+class NotProved(Refusal, AssertionError):
+    """A check did not prove its claim."""
+
+    proviso = ""  # that of a cited fact, if that is what could not be proved
 
 
 class Refuted(NotProved):

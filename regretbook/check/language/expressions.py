@@ -136,6 +136,13 @@ def compare(lhs: Any, relation: str, rhs: Any) -> Basic:
     return Basic.__new__(RELATIONS[relation], *sides)
 
 
+def operands(expr: Basic, kind: Any) -> list[Expr]:
+    """Return the terms of a sum, or the factors of a product, in their written order."""
+    return (
+        [p for arg in expr.args for p in operands(arg, kind)] if isinstance(expr, kind) else [expr]
+    )
+
+
 def symbols_of(exprs: Iterable[Basic]) -> list[Symbol]:
     """Return the free symbols, in a fixed order."""
     found: set[Symbol] = set()
@@ -173,7 +180,7 @@ def parse(expr: Basic, scope: Mapping[Symbol, Term] = {}, also: tuple[Any, ...] 
     if expr in (sympy.true, sympy.false):
         return TRUE if expr else FALSE
     if isinstance(expr, AppliedUndef):
-        return Node(Table(variable_for(entries_of(expr)).declared), *each(*expr.args))
+        return Node(Table(variable_for(entries_of(expr)).declared, head), *each(*expr.args))
     if isinstance(expr, Average):
         body, drawn, law = expr.args
         index = like(variable_for(drawn))
@@ -289,7 +296,7 @@ def to_sympy(term: Term) -> Basic:
     if head is Declared:
         return args[0]
     if isinstance(head, Table):
-        return sympy.Function(head.declared)(*args)
+        return (head.function or sympy.Function(head.declared))(*args)
     if head is Mean:
         return Average(*args)
     if head is sympy.Piecewise:

@@ -6,7 +6,7 @@ sympy every node is one more symbol about which nothing is known.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any, TypeAlias
@@ -64,6 +64,9 @@ class Table:
     """The head of an unknown function's entries. Each has what is `declared` of this symbol."""
 
     declared: Symbol
+    function: Any = field(
+        default=None, compare=False
+    )  # the reader's, which knows how it is written
 
     @property
     def __name__(self) -> str:

@@ -52,6 +52,7 @@ class Matcher:
     def __init__(self, fact: Citation, chosen: Mapping[Variable, Term], context: Context):
         assert isinstance(lemma := fact.rule, Lemma)
         self.fact, self.chosen, self.definitions = fact, dict(chosen), context.definitions
+        self.lemma = lemma
         self.general = {parse(symbol) for symbol in lemma.values}
         every = list(dict.fromkeys(entries([lemma.fact])))
         # The fact's own sums may be over any point.
@@ -74,8 +75,7 @@ class Matcher:
             shared = sum(
                 any(self._match(p, t, values) == values for t, _ in targets) for p in self.patterns
             )
-            moved = {v: x for v, x in values.items() if self.definitions.get(v, v) != x}
-            key = frozenset(moved.items()), _needed(around, moved.values())
+            key = frozenset(values.items()), _needed(around, values.values())
             uses[key] = max(shared, uses.get(key, 0))
         best = sorted(uses, key=lambda key: -uses[key])[:MOST_INSTANCES]
         return [self.used(dict(values), around) for values, around in best]
@@ -87,7 +87,26 @@ class Matcher:
         )
         return found / max(len(self.patterns), 1)
 
+    def is_foreign_to(self, terms: list[Term]) -> bool:
+        """Ask this of a fact that has no instance. One about a fixed symbol needs none."""
+        return self.has_tables or not any(free(self.lemma.fact) & free(x) for x in terms)
+
     def used(self, values: Values, around: Binders = ()) -> Citation:
+        """A proviso such as a = π(s) gives a value to a symbol that the line does not.
+
+        A chosen value may speak of the index of a sum on the line, by the fact's name for it.
+        """
+        for head, sides in map(shape, self.lemma.hypotheses):
+            if head is sympy.Eq:
+                for x, value in sides, sides[::-1]:
+                    if (
+                        x in self.general - values.keys() - self.definitions.keys()
+                        and not value.is_number
+                    ):
+                        values = {**values, x: self._at(value, values)}
+                        break
+        points = {x: at for x, at in values.items() if at in dict(around)}
+        values = values | {x: substitute(to, points) for x, to in self.chosen.items()}
         rule: Rule = At(self.fact.rule, values)
         for point, whole in reversed(around):
             rule = Throughout(rule, point, whole)
@@ -127,6 +146,13 @@ class Matcher:
 
     def _at(self, pattern: Term, values: Values) -> Term:
         return substitute(pattern, self.definitions | values)
+
+
+def parts_of(cited: Citation) -> list[Term]:
+    """Return what an instance says and then its provisos, unless it is summed or averaged."""
+    if not (isinstance(rule := cited.rule, At) and isinstance(rule.rule, Lemma)):
+        return []
+    return [substitute(part, rule.formulas) for part in (rule.rule.fact, *rule.rule.hypotheses)]
 
 
 def _needed(around: Binders, values: Iterable[Term]) -> Binders:

@@ -1,6 +1,7 @@
 """Find the sums or averages on the two sides of a step that can be compared term by term."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import sympy
@@ -8,7 +9,7 @@ from sympy import Basic, Symbol
 
 from ..kernel.citations import Citable, Citation
 from ..language.averages import Average, Law
-from ..language.expressions import compare, unevaluated
+from ..language.expressions import Named, compare, operands, unevaluated
 from ..language.text import plain
 
 FOR_A_TERM = {"<": "<=", ">": ">="}  # Other relations stay as they are.
@@ -26,9 +27,9 @@ class Pair(NamedTuple):
         index, first, last = self.where
         return compare(first, "<=", index), compare(index, "<=", last)
 
-    def hypotheses(self, given: tuple[Basic, ...], index: Symbol) -> tuple[Basic, ...]:
+    def hypotheses(self, given: tuple[Basic, ...]) -> tuple[Basic, ...]:
         """A hypothesis on a symbol with the index's name is about that one value."""
-        return *(c for c in given if index not in c.free_symbols), *self.range
+        return *(c for c in given if _index(self.where) not in c.free_symbols), *self.range
 
     def whole(self, claim: Citable) -> Citation:
         """Average or sum a claim about the two terms."""
@@ -49,21 +50,61 @@ def aligned(left: Basic, right: Basic, index: Symbol) -> Iterator[Pair]:
         yield Pair(x, y, where)
 
 
+def ways_inside(left: Basic, right: Basic) -> Iterator[tuple[Symbol, list[Pair]]]:
+    """Yield the pairs that `aligned` finds, and then each side taken whole under one binder."""
+    with unevaluated():
+        sides = _spelled_out(left), _spelled_out(right)
+        binders = dict.fromkeys(where for side in sides for _, _, where in _outermost(side))
+        merged = {
+            where: Pair(*(_inside(x, where, sides) for x in sides), where) for where in binders
+        }
+    for where, pair in merged.items():
+        pairs = []
+        with suppress(ValueError):
+            yield _index(where), (pairs := list(aligned(*sides, _index(where))))
+        if pairs != [pair]:
+            yield _index(where), [pair]
+
+
+def _index(where: tuple[Any, ...]) -> Symbol:
+    return where[0].over if isinstance(where[0], Law) else where[0]
+
+
+def _spelled_out(expr: Basic) -> Basic:
+    """Unfold each name that hides a sum or an average, outside all others."""
+    if isinstance(expr, Named) and any(_outermost(unfolded := _spelled_out(expr.unfold()))):
+        return unfolded
+    return expr.func(*map(_spelled_out, expr.args)) if expr.is_Add or expr.is_Mul else expr
+
+
+def _inside(side: Basic, where: tuple[Any, ...], sides: tuple[Basic, Basic]) -> Basic:
+    """Return the term whose sum or average is `side`. What is outside every sum is shared out."""
+    bodies = {whole: body for whole, body, its in _outermost(side) if its == where}
+    if isinstance(where[0], Law):
+        return side.xreplace(bodies)
+    terms = [
+        x for x in operands(side, sympy.Add) if not all(x in operands(y, sympy.Add) for y in sides)
+    ]
+    size = where[2] if where[1] == 1 else where[2] - where[1] + 1
+    return sympy.Add(*(x.xreplace(bodies) if x.has(*bodies) else x / size for x in terms))
+
+
 def _over(expr: Basic, index: Symbol) -> Iterator[tuple[Basic, tuple[Any, ...]]]:
-    """Yield each outermost body, with the arguments of `averaged` or `summed`."""
+    return ((body, where) for _, body, where in _outermost(expr) if _index(where) == index)
+
+
+def _outermost(expr: Basic) -> Iterator[tuple[Basic, Basic, tuple[Any, ...]]]:
+    """Yield each outermost sum and average, its body, and the arguments of `averaged` or `summed`."""
     if isinstance(expr, Average):
         body, drawn, law = expr.args
-        if drawn == index:
-            yield body, (Law(type(law), drawn), *law.args)
+        yield expr, body, (Law(type(law), drawn), *law.args)
     elif isinstance(expr, sympy.Sum):
-        *inner, outer = expr.limits
-        if outer[0] == index:
-            body = expr.function
-            while body.is_Mul and len(body.args) == 2 and body.args[0] == 1:  # sympy's own factor
-                body = body.args[1]
-            with unevaluated():
-                body = sympy.Sum(body, *inner) if inner else body
-            yield body, tuple(outer)
+        (*inner, outer), body = expr.limits, expr.function
+        while body.is_Mul and len(body.args) == 2 and body.args[0] == 1:  # sympy's own factor
+            body = body.args[1]
+        with unevaluated():
+            body = sympy.Sum(body, *inner) if inner else body
+        yield expr, body, tuple(outer)
     else:
         for part in expr.args:
-            yield from _over(part, index)
+            yield from _outermost(part)

@@ -16,7 +16,7 @@ from ..theory import Delta_min, a, h, j, k, s, y
 from .history import Sample
 from .tables import Tables
 
-EVENTS = theory.G_optimism, theory.G_uniform, theory.G_bernstein
+EVENTS = theory.G_1, theory.G_2, theory.G_3
 
 
 def sizes(t: Tables) -> World:

@@ -4,9 +4,14 @@ A state, an action or an episode outside its range stands for the nearest one in
 statement needs those ranges as provisos.
 """
 
+from typing import TYPE_CHECKING
+
+from ...check.front.theories import Stated
+
 # isort: off
 # This is the order of the statements: none may be proved from a later one.
 from .notation import *
+from .charges import *
 from .mdp import *
 from .ucbvi import *
 from .events import *
@@ -15,3 +20,9 @@ from .optimistic import *
 from .basic import *
 from .improved import *
 from .clipped import *
+
+globals().update(THEORY.names)
+
+if TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Stated: ...

@@ -1,69 +1,28 @@
 """The basic bound."""
 
-from sympy import Sum, sqrt
-
-from ...check.chance import P as Pr
-from ...check.chance import indicator, omega, where
-from ...check.language.expressions import unevaluated
-from ...symbols import A, H, K, S, delta
 from .. import bounds
-from .counting import all_visits, azuma_basic, sorted_firsts, sorted_roots
-from .events import G_uniform, hoeffding_sets, on_uniform, union_uniform
-from .mdp import regret
-from .notation import *
-from .optimistic import certificate, optimism_likely, surplus_ceiling, under_the_cap
-from .ucbvi import bonus, few_visits, kernels, level, plan_ceiling, plan_ends, plan_floor, risk
+from .notation import THEORY
 
-with unevaluated():
-    uniform_likely = lemma(
-        "G₂ is likely",
-        Pr(fails(G_uniform)) <= delta * (H - 1) / H,
-        uses=[level, risk, union_uniform, hoeffding_sets],
-    )
-    basic_surplus = lemma(
-        "basic surplus bound",
-        surplus(*pair) <= basic_width(count(*pair)),
-        [*pair, *run],
-        [played, G_uniform],
-        uses=[
-            few_visits,
-            bonus,
-            plan_ends,
-            kernels,
-            on_uniform,
-            plan_floor,
-            plan_ceiling,
-            under_the_cap,
-            surplus_ceiling,
-        ],
-    )
-    _n = really(met(h))
-    first_visits = lemma(
-        "first visits",
-        Sum(indicator(_n < 1), episodes) <= S * A,
-        [h, omega],
-        [played],
-        uses=[sorted_firsts],
-    )
-    pigeonhole = lemma(
-        "pigeonhole",
-        Sum(where(_n >= 1, 1 / sqrt(_n)), episodes) <= 2 * sqrt(S * A * K),
-        [h, omega],
-        [played],
-        uses=[all_visits, sorted_roots],
-    )
-    basic_bound = lemma(
-        "basic bound",
-        Pr(R(K) > bounds.basic) <= 2 * delta,
-        uses=[
-            regret,
-            level,
-            azuma_basic,
-            optimism_likely,
-            certificate,
-            uniform_likely,
-            basic_surplus,
-            first_visits,
-            pigeonhole,
-        ],
-    )
+THEORY.declare({}, basic_bound=bounds.basic)
+THEORY.state("""
+# G₂ is likely
+lemma uniform_likely: Pr(not G_2) <= delta (H - 1)/H
+  by level, risk, union_uniform, hoeffding_sets
+# basic surplus bound
+lemma basic_surplus: surplus(h,s,a) <= basic_width(count(h,s,a))   for all h, s, a with h <= H, G_2
+  by few_visits, bonus, plan_ends, kernels, plan_floor, plan_ceiling, on_uniform, under_the_cap,
+    surplus_ceiling
+# first visits
+lemma first_visits: sum(indicator(n_k(h) < 1) for k in 1..K) <= S A   for all h with h <= H
+  by sorted_firsts
+# pigeonhole
+lemma pigeonhole: sum(1/sqrt(n_k(h)) for k in 1..K if n_k(h) >= 1) <= 2 sqrt(S A K)
+  for all h with h <= H
+  by all_visits, sorted_roots
+# basic widths of one stage
+lemma basic_stage: sum(basic_width(n_k(h)) for k in 1..K) <=
+  H S A + (1 + sqrt(S)) H sqrt(2S A K L)   for all h with h <= H
+  by first_visits, pigeonhole
+# basic bound
+lemma basic_bound: Pr(R(K) > basic_bound) <= 2 delta
+""")

@@ -1,138 +1,81 @@
 """The gap-dependent bound, by clipping. Its facts need an MDP that has a gap above 0."""
 
-from sympy import And, Eq, Sum, Symbol, symbols
+from sympy import Sum, Symbol, symbols
 
-from ...check.chance import P as Pr
-from ...check.chance import omega, where
+from ...check.chance import where
 from ...check.language.expressions import unevaluated
-from ...symbols import Delta, H, K, delta
+from ...symbols import H
 from .. import bounds
-from .counting import multiplicative, sorted_clips
-from .events import G_optimism, long_level
-from .improved import bernstein_likely, good, local_recursion
-from .mdp import (
-    bellman,
-    episode_regret,
-    optimal,
-    own_bellman,
-    policy_floor,
-    regret,
-    rewards,
-    the_end,
-    tower_U,
-    value_ceiling,
-)
 from .notation import *
-from .optimistic import optimism, optimism_likely
-from .ucbvi import level, plan_ends, risk
+
+#: A pair whose gap is the least.
+h_0, (s_0, a_0) = Symbol("h_0", positive=True, integer=True), symbols("s_0 a_0", integer=True)
 
 with unevaluated():
-    least_gap = fact(
-        "least gap", gap(*pair) >= Delta_min, pair, [played, reachable(h, s), gap(*pair) > 0]
-    )
-    at_least_gap = {h: Symbol("h_0", positive=True, integer=True)} | dict(
-        zip((s, a), symbols("s_0 a_0", integer=True), strict=True)
-    )
-    some_gap = fact(
-        "a gap is least", And(at_least_gap[h] <= H, Eq(Delta_min, gap(*at_least_gap.values())))
-    )
-    starts_reachable = fact("the start is reachable", reachable(1, state(1)), [path])
-    stays_reachable = fact(
-        "next states are reachable",
-        Eq(P(loss(h + 1, y), *pair), P(where(reachable(h + 1, y), loss(h + 1, y)), *pair)),
-        [*pair, *run],
-        [played, reachable(h, s)],
-    )
-    never_visited = fact(
-        "unreachable pair", Eq(visits(*pair), 0), [*pair, omega], [played, fails(reachable(h, s))]
-    )
-    U_ends = fact("U ends at 0", Eq(U(H + 1, s), 0), [s, *run])
-    U_recursion = fact(
-        "definition of U",
-        Eq(U(h, s), z(*pair) + rho * P(U(h + 1, y), *pair)),
-        [*pair, *run],
-        [played, chosen],
-    )
+    _costs = Sum(where(reachable(h, s), g(floored_gap(*pair))), actions, states)
+    _total = Sum(rho ** (h - 1) * _costs, stages)
+    C_gap = defined("C_gap", r"C_{\mathrm{gap}}", [H], lambda: _total)(H)
+    THEORY.declare(vars(), gap_dependent=bounds.gap_dependent.xreplace({bounds.total_cost: C_gap}))
 
-    gap_below = lemma(
-        "the gap is below Γ",
-        gap(*pair) <= Gamma(h, s),
-        [*pair, *run],
-        [played, chosen, G_optimism],
-        uses=[bellman, own_bellman, optimal, optimism],
-    )
-    clipping = lemma(
-        "clipping",
-        Gamma(h, s)
-        <= clip(width(count(*pair)), gap(*pair) / (4 * H)) + rho * P(Gamma(h + 1, y), *pair),
-        [*pair, *run],
-        [played, chosen, *good],
-        uses=[optimal, optimism, local_recursion, gap_below],
-    )
-    unrolled = lemma(
-        "unrolled",
-        Gamma(h, s) <= U(h, s) + Delta_min / 2,
-        [h, s, *run],
-        [played, *good],
-        uses=[the_end, plan_ends, U_ends, U_recursion, clipping],
-    )
-    at_a_mistake = lemma(
-        "at a mistake",
-        Gamma(h, s) <= 2 * U(h, s),
-        [*pair, *run],
-        [played, chosen, reachable(h, s), gap(*pair) > 0, *good],
-        uses=[least_gap, gap_below, unrolled],
-    )
-    clipped_certificate = lemma(
-        "clipped certificate",
-        episode_regret <= 2 * E_k(clipped_charge.Z),
-        run,
-        good,
-        uses=[
-            bellman,
-            own_bellman,
-            the_end,
-            tower_U,
-            starts_reachable,
-            stays_reachable,
-            U_ends,
-            U_recursion,
-            optimism,
-            at_a_mistake,
-        ],
-    )
-    weights = lemma("sum of the weights", Sum(rho ** (h - 1), stages) <= 2 * H, uses=[])
-    M = Symbol("M", nonnegative=True, integer=True)
-    pair_cost = lemma(
-        "one pair's cost",
-        Sum(clip(width(j), Delta / (4 * H)), (j, 0, M - 1)) <= g(Delta),
-        [Delta, M],
-        [Delta <= H],
-        uses=[level, risk, long_level],
-    )
-    total_cost = Sum(
-        rho ** (h - 1) * Sum(where(reachable(h, s), g(floored_gap(*pair))), actions, states), stages
-    )
-    G = defined("G", r"C_{\mathrm{gap}}", [H], lambda: total_cost)(H)
-    gap_dependent = lemma(
-        "gap-dependent bound",
-        Pr(R(K) > bounds.gap_dependent.xreplace({bounds.total_cost: G})) <= 2 * delta,
-        uses=[
-            rewards,
-            bellman,
-            regret,
-            level,
-            sorted_clips,
-            multiplicative,
-            some_gap,
-            never_visited,
-            policy_floor,
-            optimal,
-            value_ceiling,
-            optimism_likely,
-            bernstein_likely,
-            clipped_certificate,
-            weights,
-            pair_cost,
-        ],
-    )
+THEORY.state("""
+# least gap
+fact least_gap: gap(h,s,a) >= Delta_min
+  for all h, s, a with h <= H, reachable(h,s), gap(h,s,a) > 0
+# a gap is least
+fact some_gap: h_0 <= H, Delta_min = gap(h_0,s_0,a_0)
+# the start is reachable
+standing fact starts_reachable: reachable(1,state(1))
+# next states are reachable
+fact stays_reachable: P(loss) = P(loss(h+1,y) if reachable(h+1,y) else 0)
+  for all h, s, a with h <= H, reachable(h,s)
+# unreachable pair
+fact never_visited: visits(h,s,a) = 0   for all h, s, a with h <= H, not reachable(h,s)
+# U ends at 0
+fact U_ends: U(H+1,s) = 0   for all s
+# definition of U
+fact U_recursion: U(h,s) = z(h,s,a) + rho P(U)   for all h, s, a with h <= H, a = pi(h,s)
+
+# the gap is below Γ
+lemma gap_below: gap(h,s,a) <= Gamma(h,s)   for all h, s, a with h <= H, a = pi(h,s), G_1
+  by bellman, own_bellman, optimal, optimism
+# clipping
+lemma clipping: Gamma(h,s) <= clip(width(count(h,s,a)), gap(h,s,a)/(4H)) + rho P(Gamma)
+  for all h, s, a with h <= H, a = pi(h,s), G_1, G_3
+  by optimal, optimism, local_recursion, gap_below
+# the largest weight
+lemma largest_weight: rho^H <= exp(5/4)
+# sum of the weights
+lemma weights: sum(rho^(h-1) for h in 1..H) <= 2H
+  by largest_weight
+# U is at least 0
+standing lemma U_floor: U(h,s) >= 0   for all h, s with h <= H + 1
+  by U_ends, U_recursion
+# mean of U
+lemma mean_of_U: E_k(U(1,state(1))) = E_k(Z_clipped)
+  by tower_U, U_ends, U_recursion
+# unrolled
+lemma unrolled: Gamma(h,s) <= U(h,s) + Delta_min/2   for all h, s with h <= H, G_1, G_3
+# at a mistake
+lemma at_a_mistake: Gamma(h,s) <= 2U(h,s)
+  for all h, s, a with h <= H, a = pi(h,s), reachable(h,s), gap(h,s,a) > 0, G_1, G_3
+  by least_gap, gap_below, unrolled
+# clipped certificate
+lemma clipped_certificate: episode_regret <= 2E_k(Z_clipped)   with G_1, G_3
+  by bellman, own_bellman, the_end, optimism, starts_reachable, stays_reachable, U_ends,
+    U_recursion, U_floor, mean_of_U, at_a_mistake
+# the last charge
+lemma last_charge: width(n) < Delta/(4H)   for all n, Delta with n > N(Delta)
+# stopped sum of roots
+lemma stopped_roots: sum(1/sqrt(j) for j in 0..M-1 if 1 <= j <= x) <= 2 sqrt(x)
+  for all M, x with x >= 1
+# stopped harmonic sum
+lemma stopped_inverses: sum(1/j for j in 0..M-1 if 1 <= j <= x) <= 1 + ln(x)
+  for all M, x with x >= 1
+# one pair's cost
+lemma pair_cost: sum(clip(width(j), Delta/(4H)) for j in 0..M-1) <= g(Delta)
+  for all Delta, M with Delta <= H
+# all the charges
+lemma all_charges: sum(really(Z_clipped) for k in 1..K) <= C_gap
+# gap-dependent bound
+lemma gap_dependent: Pr(R(K) > gap_dependent) <= 2 delta
+""")

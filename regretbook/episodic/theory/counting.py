@@ -1,48 +1,47 @@
-"""Counting visits, and the martingales that carry a sum from expectation to the real run."""
+"""Counting visits, and the martingales that carry a sum from expectation to the real run.
 
-from collections.abc import Callable
-from typing import Any
+A pair that is visited N times is met at the counts 0, …, N − 1, once each. The martingales'
+provisos say that the charge lies in [0, B] in every episode of every run.
+"""
 
-from sympy import Eq, Sum, Symbol, exp, sqrt
+from sympy import Sum, Symbol
 
-from ...check.chance import P as Pr
-from ...check.chance import indicator, omega, where
-from ...check.language.expressions import unevaluated
-from ...symbols import H, K, L
 from .notation import *
 
 B = Symbol("B", positive=True)
+M = Symbol("M", nonnegative=True, integer=True)
 
+THEORY.declare(
+    vars(),
+    n_k=lambda stage: really(met(stage)),
+    by_pair=lambda term: Sum(term, (j, 0, visits(*pair) - 1), actions, states),
+)
+THEORY.state("""
+# K visits to a stage
+fact all_visits: sum(visits(h,s,a) for s in 1..S for a in 1..A) = K   for all h with h <= H
+# at most K in all
+standing fact few_in_all: visits(h,s,a) <= K   for all h, s, a with h <= H
+# sorting first visits
+fact sorted_firsts: sum(indicator(n_k(h) < 1) for k in 1..K) = by_pair(indicator(j < 1))
+  for all h with h <= H
+# sorting inverse roots
+fact sorted_roots: sum(1/sqrt(n_k(h)) for k in 1..K if n_k(h) >= 1) =
+  by_pair(1/sqrt(j) if j >= 1 else 0)   for all h with h <= H
+# sorting inverses
+fact sorted_inverses: sum(1/n_k(h) for k in 1..K if n_k(h) >= 1) = by_pair(1/j if j >= 1 else 0)
+  for all h with h <= H
+# sorting clipped widths
+fact sorted_clips: sum(really(z(h,state(h),action(h))) for k in 1..K) =
+  by_pair(clip(width(j), floored_gap(h,s,a)/(4H)))   for all h with h <= H
 
-def _sorted(name: str, f: Callable[[Any, Any, Any], Any]) -> Any:
-    """A pair that is visited N times is met at the counts 0, …, N − 1, once each."""
-    by_time = Sum(really(f(state(h), action(h), met(h))), episodes)
-    by_pair = Sum(f(s, a, j), (j, 0, visits(*pair) - 1), actions, states)
-    return fact(f"sorting {name}", Eq(by_time, by_pair), [h, omega], [h <= H])
-
-
-def _transfer(name: str, charge: Charge, too_much: Any) -> Any:
-    """The provisos say that the charge lies in [0, B] in every episode of every run."""
-    return fact(name, Pr(too_much) <= exp(-L), [B], [charge.least >= 0, charge.greatest <= B])
-
-
-with unevaluated():
-    all_visits = fact(
-        "K visits to a stage", Eq(Sum(visits(*pair), actions, states), K), [h, omega], [played]
-    )
-    few_in_all = fact("at most K in all", visits(*pair) <= K, [*pair, omega], [played])
-    sorted_firsts = _sorted("first visits", lambda s, a, j: indicator(j < 1))
-    sorted_roots = _sorted("inverse roots", lambda s, a, j: where(j >= 1, 1 / sqrt(j)))
-    sorted_inverses = _sorted("inverses", lambda s, a, j: where(j >= 1, 1 / j))
-    sorted_clips = _sorted(
-        "clipped widths", lambda s, a, j: clip(width(j), floored_gap(h, s, a) / (4 * H))
-    )
-    azuma_basic, azuma_improved = (
-        _transfer(f"Azuma–Hoeffding, {name}", charge, charge.drift > B * sqrt(K * L / 2))
-        for name, charge in [("basic", basic_charge), ("improved", improved_charge)]
-    )
-    expected_clips = Sum(E_k(clipped_charge.Z), episodes)
-    real_clips = Sum(really(clipped_charge.Z), episodes)
-    multiplicative = _transfer(
-        "multiplicative bound", clipped_charge, expected_clips > e / (e - 1) * (real_clips + B * L)
-    )
+# Azuma–Hoeffding, basic
+fact azuma_basic: Pr(M_basic > B sqrt(K L/2)) <= exp(-L)
+  for all B with least_basic >= 0, greatest_basic <= B
+# Azuma–Hoeffding, improved
+fact azuma_improved: Pr(M_improved > B sqrt(K L/2)) <= exp(-L)
+  for all B with least_improved >= 0, greatest_improved <= B
+# multiplicative bound
+fact multiplicative: Pr(sum(E_k(Z_clipped) for k in 1..K) >
+  e/(e - 1) * (sum(really(Z_clipped) for k in 1..K) + B L)) <= exp(-L)
+  for all B with least_clipped >= 0, greatest_clipped <= B
+""")

@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Max, Sum, Symbol, exp, log, sqrt
+from sympy import Abs, Eq, Sum, Symbol, sqrt
 
-from ...check.chance import P as Pr
 from ...check.chance import Random, omega
 from ...check.language.expressions import unevaluated
-from ...symbols import H, K, L, S, iota, n
+from ...symbols import H, K, iota, n
 from .notation import *
 
 x = Symbol("x", nonnegative=True)
-V_set = Symbol("Y", positive=True, integer=True)  # numbers the sets of states
+Y = Symbol("Y", positive=True, integer=True)  # numbers the sets of states
 
 
 def _event(name: str, tex: str) -> Any:
@@ -24,10 +23,9 @@ def everywhere(term: Any) -> Any:
 
 
 with unevaluated():
-    G_optimism = _event("G_optimism", "G_1")
-    G_uniform = _event("G_uniform", "G_2")
-    G_bernstein = _event("G_bernstein", "G_3")
-    _covered = [h <= H - 1, n <= K]
+    #: The optimism event, the uniform event and the Bernstein event.
+    G_1, G_2, G_3 = (_event(name, name) for name in ("G_1", "G_2", "G_3"))
+    good = [G_1, G_3]
 
     error_on_V_star = defined(
         "error_on_V_star",
@@ -35,56 +33,41 @@ with unevaluated():
         [*pair, n, omega],
         lambda: Abs(sample(V_star(h + 1, y), *pair, n, omega) - P(V_star(h + 1, y), *pair)),
     )(*pair, n, omega)
-    radius = H * sqrt(L / (2 * n))
-    on_optimism = fact(
-        "optimism event", error_on_V_star <= radius, [*pair, n, omega], [*_covered, G_optimism]
-    )
-    union_optimism = fact(
-        "union bound for G₁", Pr(fails(G_optimism)) <= everywhere(Pr(error_on_V_star > radius))
-    )
-    hoeffding_values = fact(
-        "Hoeffding for V*",
-        Pr(error_on_V_star > x) <= 2 * exp(-2 * n * x**2 / H**2),
-        [*pair, n, x],
-        _covered,
-    )
-
     #: How much too often a set of next states came up.
-    error_on_set = Random("error_on_set", r"(\hat P_{#1,#5} - P_{#1})(#4)")(*pair, V_set, n)
-    set_radius = sqrt(S * L / (2 * n))
-    on_uniform = fact(
-        "uniform event",
-        Sum(Max(frequency(*pair, y, n) - chance(*pair, y), 0), (y, 1, S)) <= set_radius,
-        [*pair, n, omega],
-        [*_covered, G_uniform],
-    )
-    union_uniform = fact(
-        "union bound for G₂",
-        Pr(fails(G_uniform)) <= everywhere(Sum(Pr(error_on_set > set_radius), (V_set, 1, 2**S))),
-    )
-    hoeffding_sets = fact(
-        "Hoeffding for a set",
-        Pr(error_on_set > x) <= exp(-2 * n * x**2),
-        [*pair, V_set, n, x],
-        _covered,
-    )
-
-    long_level = fact("longer log term", Eq(iota, L + log(S)))
+    error_on_set = Random("error_on_set", r"(\hat P_{#1,#5} - P_{#1})(#4)")(*pair, Y, n)
     error_on_state = Abs(frequency(*pair, y, n) - chance(*pair, y))
     state_radius = sqrt(2 * chance(*pair, y) * iota / n) + 2 * iota / (3 * n)
-    on_bernstein = fact(
-        "Bernstein event",
-        error_on_state <= state_radius,
-        [*pair, y, n, omega],
-        [*_covered, G_bernstein],
-    )
-    union_bernstein = fact(
-        "union bound for G₃",
-        Pr(fails(G_bernstein)) <= everywhere(Sum(Pr(error_on_state > state_radius), (y, 1, S))),
-    )
-    bernstein = fact(
-        "Bernstein's inequality",
-        Pr(error_on_state > state_radius) <= 2 * exp(-iota),
-        [*pair, y, n],
-        _covered,
-    )
+
+THEORY.declare(vars(), everywhere=everywhere)
+THEORY.state("""
+# optimism event
+fact on_optimism: error_on_V_star <= H sqrt(L/(2n))
+  for all h, s, a, n with h <= H - 1, n <= K, G_1
+# union bound for G₁
+fact union_optimism: Pr(not G_1) <= everywhere(Pr(error_on_V_star > H sqrt(L/(2n))))
+# Hoeffding for V*
+fact hoeffding_values: Pr(error_on_V_star > x) <= 2 exp(-2n x^2/H^2)
+  for all h, s, a, n, x with h <= H - 1, n <= K
+
+# uniform event
+fact on_uniform: sum(max(frequency(h,s,a,y,n) - chance(h,s,a,y), 0) for y in 1..S) <=
+  sqrt(S L/(2n))   for all h, s, a, n with h <= H - 1, n <= K, G_2
+# union bound for G₂
+fact union_uniform:
+  Pr(not G_2) <= everywhere(sum(Pr(error_on_set > sqrt(S L/(2n))) for Y in 1..2^S))
+# Hoeffding for a set
+fact hoeffding_sets: Pr(error_on_set > x) <= exp(-2n x^2)
+  for all h, s, a, Y, n, x with h <= H - 1, n <= K
+
+# longer log term
+fact long_level: iota = L + ln(S)
+# Bernstein event
+fact on_bernstein: error_on_state <= state_radius
+  for all h, s, a, y, n with h <= H - 1, n <= K, G_3
+# union bound for G₃
+fact union_bernstein:
+  Pr(not G_3) <= everywhere(sum(Pr(error_on_state > state_radius) for y in 1..S))
+# Bernstein's inequality
+fact bernstein: Pr(error_on_state > state_radius) <= 2 exp(-iota)
+  for all h, s, a, y, n with h <= H - 1, n <= K
+""")

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
-from sympy import Eq, Function, Max, Min, Ne, Piecewise, Sum, Symbol, sqrt, symbols
+from sympy import Eq, Function, Max, Min, Ne, Piecewise, Symbol, sqrt, symbols
 
 from ... import check
+from ... import symbols as _symbols
 from ...check.chance import E, Random, omega, where
 from ...check.chance import P as Pr
 from ...check.front.theories import Theory
@@ -19,15 +20,14 @@ from ...check.language.expressions import Notation, unevaluated
 from ...symbols import A, Delta, H, K, L, S, iota
 from .. import bounds
 
-THEORY = Theory("UCB-VI", "regretbook.episodic.theory")
-fact, lemma = THEORY.fact, THEORY.lemma
-
 h, k, i = symbols("h k i", positive=True, integer=True)
 s, a, y, j = symbols("s a y j", integer=True)  # y is the next state, and j a count
 path = Symbol("path", real=True)
 Delta_min = Symbol(r"\Delta_{\min}", positive=True)
 stages, episodes, states, actions = (h, 1, H), (k, 1, K), (s, 1, S), (a, 1, A)
-pair, run = (h, s, a), (k, omega)
+pair = h, s, a
+
+THEORY = Theory("UCB-VI", "regretbook.episodic.theory", unwritten=(k, omega, path))
 
 
 class PerEpisode(Notation):
@@ -35,6 +35,7 @@ class PerEpisode(Notation):
 
     def __init__(self, function: Any):
         self.function = function
+        function.hidden = 2
 
     def __call__(self, *place: Any) -> Any:
         return self.function(*place, k, omega)
@@ -96,7 +97,6 @@ V_pi = PerEpisode(_table("V_pi", r"V^{\pi^{#3}}_{#1}(#2)"))
 
 with unevaluated():
     played, visited, chosen = h <= H, count(*pair) >= 1, Eq(a, pi(h, s))
-    anywhere = h <= H + 1
 
 
 def P_hat(f: Any, *pair: Any) -> Any:
@@ -114,7 +114,7 @@ under_P, under_P_hat = (P, h, s, a), (_empirical, h, s, a, count(h, s, a), omega
 
 surplus = _per_episode(
     "surplus",
-    "E_{#1}(#2,#3)",
+    r"\xi_{#1}(#2,#3)",
     [h, s, a],
     lambda: Q_hat(h, s, a) - r(h, s, a) - P(V_hat(h + 1, y), h, s, a),
 )
@@ -127,6 +127,8 @@ _next_episode = check.average("E_k", over=path, tex=r"\mathbb{E}_{#1}#0")
 under_E_k = _next_episode, k, omega
 _state = _table("state", "s_{#1}", integer=True)
 _played = Random("played", "")
+_empirical.table.hidden = _next_episode.table.hidden = 2
+_state.hidden = 1
 _action = defined("action", "a_{#1}", [h, path, k, omega], lambda: pi(h, _state(h, path)))
 
 
@@ -162,6 +164,9 @@ def met(stage: Any) -> Any:
     return _met(stage, path, k, omega)
 
 
+with unevaluated():
+    episode_regret = E_k(V_star(1, state(1)) - V_pi(1, state(1)))
+
 # The whole run.
 R = Random("R", "R(#1)")
 visits = Random("visits", "N_{#1}(#2,#3)", integer=True, nonnegative=True)
@@ -183,6 +188,7 @@ clip = defined(
     [_x, _t],
     lambda: where(_x >= _t, _x),
 )
+weight = defined("weight", r"\lambda_{#1}", [h], lambda: (1 + 1 / H) ** (h - 1))
 rho = defined("rho", r"\rho", [H], lambda: bounds.growth)(H)
 floored_gap = defined(
     "floored_gap", r"\bar\Delta_{#1}(#2,#3)", [h, s, a], lambda: Max(gap(h, s, a), Delta_min)
@@ -194,41 +200,10 @@ z = _per_episode(
     lambda: clip(width(count(h, s, a)), floored_gap(h, s, a) / (4 * H)),
 )
 U = PerEpisode(_table("U", "U_{#1}(#2)"))
-N = defined("N", "N(#1)", [Delta], lambda: bounds.visits_until_clipped)
+N = defined("N", r"n_{\max}(#1)", [Delta], lambda: bounds.visits_until_clipped)
 g = defined("g", r"g\left(#1\right)", [Delta], lambda: bounds.pair_cost)
 
 
-class Charge:
-    """What a proof charges episode k: the sum, along its path, of `term` at stage h."""
-
-    def __init__(self, name: str, term: Callable[[], Any]):
-        with unevaluated():
-            self.term = term()
-            function = defined(name, "Z_{#1}", [k, omega, path], lambda: Sum(self.term, stages))
-            self.Z = function(k, omega, path)
-            #: The sum over episodes of the expected charge, less the real one.
-            self.drift = defined(
-                f"{name}_drift",
-                "M_K",
-                [omega],
-                lambda: Sum(E_k(self.Z) - really(self.Z), episodes),
-            )(omega)
-            #: Where the charge is least, and where it is greatest.
-            self.extremes = [
-                {x: Symbol(f"{x}_{end}", **x.assumptions0) for x in (k, omega, path)}
-                for end in (f"least_{name}", f"greatest_{name}")
-            ]
-            self.least, self.greatest = (
-                defined(f"{name}_{end}", rf"\{end} Z", [k, omega, path], lambda: self.Z)(
-                    *at.values()
-                )
-                for end, at in zip(("min", "max"), self.extremes, strict=True)
-            )
-
-
-basic_charge = Charge("basic_Z", lambda: basic_width(met(h)))
-improved_charge = Charge("improved_Z", lambda: (1 + 1 / H) ** (h - 1) * width(met(h)))
-clipped_charge = Charge("clipped_Z", lambda: rho ** (h - 1) * z(h, state(h), action(h)))
 e = sympy.E
 
 
@@ -239,5 +214,6 @@ def _at_this_pair(mean: Callable[..., Any]) -> Callable[..., Any]:
     )
 
 
-THEORY.shorthand.update(P=_at_this_pair(P), P_hat=_at_this_pair(P_hat), Pr=Pr, E=E, E_k=E_k)
-THEORY.shorthand.update(state=state, action=action, met=met, reachable=reachable, seen=seen)
+THEORY.declare(vars(_symbols) | vars(), P=_at_this_pair(P), P_hat=_at_this_pair(P_hat), Pr=Pr, E=E)
+THEORY.declare({}, E_k=E_k, really=really, state=state, action=action, met=met)
+THEORY.declare({}, reachable=reachable, seen=seen)

@@ -1,55 +1,41 @@
 """UCB-VI's plan, and its range."""
 
-from typing import Any
+from .notation import THEORY
 
-from sympy import And, Eq, Min, Sum, log, sqrt
+THEORY.state("""
+# log term
+fact level: L = ln(2K H S A/delta)
+# δ is below 1
+standing fact risk: delta < 1
+# at most K visits
+standing fact few_visits: count(h,s,a) <= K   for all h, s, a with h <= H
+# bonus
+fact bonus: b(h,s,a) = H sqrt(L/(2 count(h,s,a)))   for all h, s, a with h <= H, count(h,s,a) >= 1
+# optimistic backup
+fact backup: Q_hat(h,s,a) = min(H, r(h,s,a) + P_hat(V_hat) + b(h,s,a))
+  for all h, s, a with h <= H, count(h,s,a) >= 1
+# unvisited pair
+fact unvisited: Q_hat(h,s,a) = H   for all h, s, a with h <= H, count(h,s,a) < 1
+# V̂ is a maximum
+fact largest: Q_hat(h,s,a) <= V_hat(h,s)   for all h, s, a with h <= H
+# greedy
+fact greedy: V_hat(h,s) = Q_hat(h,s,a)   for all h, s, a with h <= H, a = pi(h,s)
+# V̂ ends at 0
+fact plan_ends: V_hat(H+1,s) = 0   for all s
+# averages are sums
+fact kernels: P(V_hat) = sum(chance(h,s,a,y) V_hat(h+1,y) for y in 1..S),
+  P(V_star) = sum(chance(h,s,a,y) V_star(h+1,y) for y in 1..S),
+  P_hat(V_hat) = sum(seen(h,s,a,y) V_hat(h+1,y) for y in 1..S),
+  P_hat(V_star) = sum(seen(h,s,a,y) V_star(h+1,y) for y in 1..S)
+  for all h, s, a with h <= H, count(h,s,a) >= 1
 
-from ...check.language.expressions import unevaluated
-from ...symbols import A, H, K, L, S, delta
-from .mdp import rewards
-from .notation import *
-
-with unevaluated():
-    level = fact("log term", Eq(L, log(2 * K * H * S * A / delta)))
-    risk = fact("δ is below 1", delta < 1)
-    few_visits = fact("at most K visits", count(*pair) <= K, [*pair, *run], [played])
-    bonus = fact(
-        "bonus", Eq(b(*pair), H * sqrt(L / (2 * count(*pair)))), [*pair, *run], [played, visited]
-    )
-    backup = fact(
-        "optimistic backup",
-        Eq(Q_hat(*pair), Min(H, r(*pair) + P_hat(V_hat(h + 1, y), *pair) + b(*pair))),
-        [*pair, *run],
-        [played, visited],
-    )
-    unvisited = fact(
-        "unvisited pair", Eq(Q_hat(*pair), H), [*pair, *run], [played, count(*pair) < 1]
-    )
-    largest = fact("V̂ is a maximum", Q_hat(*pair) <= V_hat(h, s), [*pair, *run], [played])
-    greedy = fact("greedy", Eq(V_hat(h, s), Q_hat(*pair)), [*pair, *run], [played, chosen])
-    plan_ends = fact("V̂ ends at 0", Eq(V_hat(H + 1, s), 0), [s, *run])
-    _kernels: Any = (P, chance), (P_hat, seen)
-    kernels = fact(
-        "averages are sums",
-        And(
-            *(
-                Eq(mean(f(h + 1, y), *pair), Sum(weight(*pair, y) * f(h + 1, y), (y, 1, S)))
-                for mean, weight in _kernels
-                for f in (V_hat, V_star)
-            )
-        ),
-        [*pair, *run],
-        [played, visited],
-    )
-
-    plan_floor = lemma(
-        "V̂ is at least 0",
-        V_hat(h, s) >= 0,
-        [h, s, *run],
-        [anywhere],
-        uses=[rewards, bonus, backup, unvisited, largest, plan_ends],
-    )
-    cap = lemma("the cap", Q_hat(*pair) <= H, [*pair, *run], [played], uses=[backup, unvisited])
-    plan_ceiling = lemma(
-        "V̂ is at most H", V_hat(h, s) <= H, [h, s, *run], [anywhere], uses=[greedy, plan_ends, cap]
-    )
+# V̂ is at least 0
+standing lemma plan_floor: V_hat(h,s) >= 0   for all h, s with h <= H + 1
+  by rewards, bonus, backup, unvisited, largest, plan_ends
+# the cap
+lemma cap: Q_hat(h,s,a) <= H   for all h, s, a with h <= H
+  by backup, unvisited
+# V̂ is at most H
+standing lemma plan_ceiling: V_hat(h,s) <= H   for all h, s with h <= H + 1
+  by greedy, plan_ends, cap
+""")

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import sympy
 from sympy import Basic, Symbol
 
+from ... import chance
 from ...display.typeset import hidden_symbols, tex
 from ...language.averages import Average, average
-from ...language.expressions import Named
+from ...language.expressions import Named, Notation, symbols_of
 from ...language.terms import SIGNS
 from .formulas import Reader, conditions, formula, joined
 from .lines import split_at
@@ -19,7 +20,12 @@ from .sizes import size_of
 
 NAME = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*'*"
 NAMES = rf"{NAME}(?:\s*,\s*{NAME})*"
-FORMS = "let x, y real; let n positive integer; let V table; let P average over y; let z = x + y"
+ITEM = rf"{NAME}(?:\[\s*{NAMES}\s*\])?(?:\(\s*{NAMES}\s*\))?"
+MOST_PLACES = 6
+FORMS = (
+    "let x, y real; let n positive integer; let V table; let X random; let P average over y; "
+    "let z = x + y"
+)
 
 
 class Stated(NamedTuple):
@@ -35,14 +41,20 @@ def named(text: str, keyword: str) -> tuple[str, str]:
 
 
 def stated(text: str, scope: Scope) -> Stated:
-    """Read `statement for all h, s with h <= H`. Either clause may be left out."""
+    """Read `statement for all h, s with h <= H`. Either clause may be left out.
+
+    It is also for all of the places that are never written, such as the outcome.
+    """
     text, provisos = split_at("with", text)
     text, general = split_at(r"for\s*all", text)
     statement = joined(sympy.And, conditions(text, scope))
     if general is not None and not re.fullmatch(NAMES, general):
         raise ValueError("after the statement, write: for all h, s with h <= H")
     for_all = [_symbol(name, scope) for name in re.findall(NAME, general or "")]
-    return Stated(statement, for_all, [] if provisos is None else conditions(provisos, scope))
+    given = [] if provisos is None else conditions(provisos, scope)
+    mentioned = symbols_of([statement, *given])
+    for_all += [x for x in scope.unwritten if x in mentioned and x not in for_all]
+    return Stated(statement, for_all, given)
 
 
 def _symbol(name: str, scope: Scope) -> Symbol:
@@ -51,22 +63,62 @@ def _symbol(name: str, scope: Scope) -> Symbol:
     return symbol
 
 
-def declare(text: str, scope: Scope) -> None:
-    """Read a `let` that brings in symbols, tables or laws."""
-    if not (found := re.fullmatch(rf"({NAMES})(?:\s*:\s*|\s+)([A-Za-z].*)", text)):
+def declare(text: str, scope: Scope) -> str:
+    """Read a `let` that brings in symbols, tables or laws, and return it as words."""
+    if not (found := re.fullmatch(rf"({ITEM}(?:\s*,\s*{ITEM})*)(?:\s*:\s*|\s+)([A-Za-z].*)", text)):
         raise ValueError(f"write one of: {FORMS}")
     law = re.fullmatch(rf"(?i:(?:be\s+)?(?:an\s+)?averages?\s+over)\s+({NAME})", found[2])
     kind = re.sub(r"non[- ]", "non", found[2].lower()).split()
-    words = {word.removesuffix("s") for word in kind} - {"be", "a", "an", "number"}
-    signs = words & SIGNS.keys()
-    if not law and (not words or words - signs - {"real", "integer", "table"} or len(signs) > 1):
+    words = {word.removesuffix("s") for word in kind} - {"be", "a", "an", "number", "variable"}
+    signs, kinds = words & SIGNS.keys(), words & {"table", "random"}
+    if not law and (not words or words - signs - kinds - {"real", "integer"} or len(signs) > 1):
         raise ValueError(f"write one of: {FORMS}")
-    declared = dict.fromkeys(words - {"table"} | {"real"}, True)
-    for name in re.findall(NAME, found[1]):
+    declared = dict.fromkeys(words - kinds - {"real"}, True)
+    names = []
+    for item in re.findall(ITEM, found[1]):
+        name, *places = re.findall(NAME, item)
+        look = _look(name, item, mean="#0" * bool(law))
+        if places and not (law or kinds):
+            raise ValueError(f"{name} has places, so declare it a table")
+        if places or kinds == {"random"}:
+            scope.places[name] = len(places) + ("random" in kinds)
+        thing: Any
         if law:
-            scope.declare(name, average(name, _symbol(law[1], scope)))
+            thing = average(name, _symbol(law[1], scope), look if places else None)
+        elif "random" in kinds:
+            _bring_in_chance(scope)
+            thing = chance.Random(name, look, **declared)
+            if "table" in kinds and not places:
+                raise ValueError(f"give a random table its places, as in: let {name}(k) random")
+            thing = thing if places else thing()
+        elif kinds:
+            thing = sympy.Function(name, real=True, **declared, **{"tex": look} if places else {})
         else:
-            scope.declare(name, (sympy.Function if "table" in words else Symbol)(name, **declared))
+            thing = Symbol(name, real=True, **declared)
+        scope.declare(name, thing)
+        names.append(tex(Symbol(name)))
+    words_in_order = [*signs, *sorted(words - signs - {"real"})] or ["real"]
+    return f"${', '.join(names)}$ be {'an average' if law else ' '.join(words_in_order)}"
+
+
+def _look(name: str, item: str, mean: str) -> str:
+    """`Q[h](s, a)` is typeset with its first place as a subscript."""
+    look, slots = tex(Symbol(name)), (f"#{i}" for i in range(1, 10))
+    below, beside = (re.findall(rf"{NAME}(?=[^\[(]*\{end})", item) for end in "])")
+    if len(below) + len(beside) > MOST_PLACES:
+        raise ValueError(f"{name} may have up to {MOST_PLACES} places")
+    if below:
+        look = f"{{{look}}}" if "_" in look else look
+        look += f"_{{{','.join(next(slots) for _ in below)}}}"
+    return look + mean + f"({','.join(next(slots) for _ in beside)})" * bool(beside)
+
+
+def _bring_in_chance(scope: Scope) -> None:
+    """With the first random quantity come E, Pr and the outcome, which is never written."""
+    if chance.omega not in scope.unwritten:
+        scope.unwritten += (chance.omega,)
+        for name, thing in {"E": chance.E, "Pr": Notation(chance.P), "omega": chance.omega}.items():
+            scope.declare(name, thing)
 
 
 def define(text: str, scope: Scope) -> str:
@@ -74,30 +126,36 @@ def define(text: str, scope: Scope) -> str:
     if not (found := re.fullmatch(rf"({NAME})\s*(?:\(\s*({NAMES})\s*\))?\s*:?=\s*(.+)", text)):
         raise ValueError("write: let z = x + y, or: let f(x) = x^2")
     name, places, outer = found[1], re.findall(NAME, found[2] or ""), scope.inner()
-    if len(set(places)) < len(places):
-        raise ValueError(f"the places of {name} need different names")
+    if len(set(places)) < len(places) or len(places) > MOST_PLACES:
+        raise ValueError(f"{name} may have up to {MOST_PLACES} places, which need different names")
     symbols = {x: _symbol(x, outer) if x in outer.things else Symbol(x, real=True) for x in places}
     body = formula(found[3], outer.inner(**symbols))
     if hidden := sorted(map(str, set(hidden_symbols([body])) & set(symbols.values()))):
         raise ValueError(f"a name in this formula has its own {hidden[0]}: pass it as a place")
     tree = Reader(outer.inner(**symbols)).parsed(found[3], "formulas").children[0]
+    unwritten = [x for x in scope.unwritten if x in body.free_symbols - set(symbols.values())]
 
     @cache
     def definition(*values: Any) -> Any:
         """Read it again for these values, since sympy would rewrite what it substitutes into."""
-        if not places:
-            return body
-        return Reader(outer.inner(**dict(zip(places, values, strict=True)))).number(tree)
+        reader = Reader(outer.inner(**dict(zip(places, values, strict=False))))
+        others = dict(zip(unwritten, values[len(places) :], strict=True))
+        return (reader.number(tree) if places else body).xreplace(others)
 
-    look = tex(Symbol(name)) + "#0" * (not places)
+    slots = ", ".join(f"#{i + 1}" for i in range(len(places)))
+    look = tex(Symbol(name)) + (f"({slots})" if places else "#0")
     members = {"tex": look, "definition": staticmethod(definition), "size": size_of(body)}
-    members["nargs"] = len(places)
+    members |= {"nargs": len(places) + len(unwritten), "hidden": len(unwritten)}
     members["bound_round"] = [set(_bound_round(x, body)) for x in symbols.values()]
-    if not places:
+    if not places and not unwritten:
         members["_sympystr"] = lambda *_: name
     function = type(name, (Named,), members)
-    scope.declare(name, function if places else function(evaluate=False))
-    return f"{tex(function(*symbols.values(), evaluate=False))} = {tex(body)}"
+
+    def write(*values: Any) -> Any:
+        return function(*values, *unwritten, evaluate=False)
+
+    scope.declare(name, write if places else write())
+    return f"{tex(write(*symbols.values()))} = {tex(body)}"
 
 
 def _bound_round(place: Symbol, expr: Basic) -> Iterator[Symbol]:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from sympy import Basic, Symbol
 from sympy.core.function import AppliedUndef
 
-from ...display.outline import Part
+from ...display.outline import Part, Reason
 from ...display.typeset import tex
-from ...kernel.citations import Citable
 from ..blocks import hypotheses_of
 from ..claims import Claim
 from ..facts import Fact, fact
@@ -30,7 +29,9 @@ def of_text(text: str) -> Claim:
                 declare(line.rest, scope)
             elif line.keyword == "fact":
                 name, rest = named(line.rest, "fact")
-                scope.declare(name, fact(name, *stated(rest, scope)))
+                scope.declare(name, made := fact(name, *stated(rest, scope)))
+                says = f"${tex(made.statement)}${made._range_in_tex()}."
+                scope.reasons[name] = Reason(name.replace("_", " "), statement=says)
             elif line.keyword == "given":
                 given += conditions(line.rest.lstrip(":"), scope)
             elif line.keyword == "show":
@@ -48,11 +49,10 @@ def of_text(text: str) -> Claim:
 def of_lemma(lemma: Fact, text: str) -> Claim:
     lines, scope = lines_of(text), Scope()
     if isinstance(lemma, Stated):
-        for name, thing in lemma.theory.names.items():
-            (scope.facts if isinstance(thing, Citable) else scope.things)[name] = thing
-        scope.learn_places(each.statement for each in lemma.theory.statements.values())
-        # Nothing can be proved from itself or from what comes later, so neither is suggested.
+        scope = lemma.theory.scope()
+        # Nothing can be proved from itself or from what comes later.
         scope.suggested = lemma.may_cite
+        scope.standing = tuple(x for x in scope.standing if lemma.may_cite(scope.facts[x]))
     else:
         whole = Basic(lemma.statement, *lemma.given)
         scope.things = {x.name: x for x in whole.atoms(Symbol)} | {
@@ -67,14 +67,9 @@ def of_lemma(lemma: Fact, text: str) -> Claim:
 
 def _assumed(claim: Claim, scope: Scope) -> list[Part]:
     """The verdict leaves it to the facts to say how their symbols and tables are declared."""
-    facts = (x for x in scope.facts.values() if isinstance(x, Fact) and x.name in claim.rests_on)
-    return [
-        Part(0, "Assumed", f"({x.name}). ${tex(x.statement)}${x._range_in_tex()}.") for x in facts
-    ]
+    used = (scope.reason(name) for name in scope.facts if name in claim.rests_on)
+    return [Part(0, "Assumed", f"({fact.words}). {fact.statement}") for fact in used]
 
 
 def _with_outline(claim: Claim, outline: list[Part], assumed: Sequence[Part] = ()) -> Claim:
-    """A proof that is one chain, or one `by`, is all in the claim's own display."""
-    chain = outline[0].chain
-    is_shown = len(outline) == 1 and (chain is None or chain._lines == claim._lines)
-    return replace(claim, _outline=(*assumed, *([] if is_shown else [Part(0, "Proof."), *outline])))
+    return replace(claim, _outline=(*assumed, Part(0, "Proof."), *outline))

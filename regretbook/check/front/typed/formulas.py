@@ -144,7 +144,10 @@ class Reader:
         return joined(sympy.And, list(map(self.condition, parts)))
 
     def _negated(self, part: Node) -> Basic:
-        return Basic.__new__(sympy.Not, self.condition(part))
+        return negation(self.condition(part))
+
+    def _choice(self, value: Node, condition: Node, otherwise: Node) -> Expr:
+        return _where(self.condition(condition), self.number(value), self.number(otherwise))
 
     def _total(self, first: Node, *rest: Node) -> Expr:
         terms = (self._signed(*pair) for pair in zip(rest[::2], rest[1::2], strict=True))
@@ -246,14 +249,18 @@ class Reader:
             )
         return made
 
-    def _over_a_range(self, head: Any, body: Node, name: Token, *rest: Node) -> Expr:
-        first, last, *only = rest
+    def _over_a_range(self, head: Any, body: Node, *rest: Node) -> Expr:
+        """`rest` has the ranges, the outermost first, and then any condition."""
+        if not rest:
+            return self.number(body)
+        if not _is(rest[0], "range"):
+            return _where(self.condition(rest[0]), self.number(body))
+        name, first, last = rest[0].children
         kind = {"integer": True} if head is sympy.Sum else {"real": True}
         index = self.scope.things.get(name, Symbol(name, **kind))
         if not isinstance(index, Symbol):
             raise ValueError(f"{name} already has a meaning, so nothing can run over it")
-        inner = Reader(self.scope.inner(**{str(name): index}))
-        term = _where(inner.condition(only[0]), inner.number(body)) if only else inner.number(body)
+        term = Reader(self.scope.inner(**{str(name): index}))._over_a_range(head, body, *rest[1:])
         whole = Basic.__new__(head, term, sympy.Tuple(index, self.number(first), self.number(last)))
         whole.is_commutative = True
         return whole
@@ -272,8 +279,12 @@ def joined(head: Any, parts: list[Basic]) -> Basic:
     return whole
 
 
-def _where(condition: Basic, value: Expr) -> Expr:
-    pairs = (value, condition), (sympy.S.Zero, sympy.true)
+def negation(condition: Basic) -> Basic:
+    return condition.negated if condition.is_Relational else Basic.__new__(sympy.Not, condition)
+
+
+def _where(condition: Basic, value: Expr, otherwise: Expr = sympy.S.Zero) -> Expr:
+    pairs = (value, condition), (otherwise, sympy.true)
     return Basic.__new__(sympy.Piecewise, *(Basic.__new__(ExprCondPair, *pair) for pair in pairs))
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 DEEPEST = 30  # brackets, powers and signs, one inside another
-WORDS = {"and": "_AND", "or": "_OR", "not": "_NOT", "for": "_FOR", "in": "_IN", "if": "_IF"}
+WORDS = {word: f"_{word.upper()}" for word in "and or not for in if else".split()}
 GRAMMAR = r"""
 formulas: either ("," either)*
 chain: total? (RELATION total)*
@@ -22,12 +22,14 @@ chain: total? (RELATION total)*
 ?power: atom | atom _CARET exponent
 ?exponent: power | SIGN exponent -> signed
 ?atom: NUMBER | NAME | call | bracket | _OPEN total _CLOSE -> absolute
-bracket: "(" either ")" | "[" either "]" | "{" either "}"
+bracket: "(" choice ")" | "[" choice "]" | "{" choice "}"
+?choice: either | either _IF either _ELSE choice
 call: FUNCTION _arguments
 _arguments: "(" _inside ")" | "[" _inside "]" | "{" _inside "}"
 _inside: argument ("," argument)* | ranging
-?argument: either | FUNCTION
-ranging: total _FOR NAME _IN total _TO total (_IF either)?
+?argument: choice | FUNCTION
+ranging: total range+ (_IF either)?
+range: _FOR NAME _IN total _TO total
 
 RELATION: /<=|>=|!=|==|<|>|=/
 SIGN: /[-+]/
@@ -37,7 +39,7 @@ NAME: /[a-z][a-z0-9]*(_[a-z0-9]+)*'*/i
 _TO.2: /\.\.\.?/
 _CARET: "^"
 BAR: "|"
-%declare FUNCTION _OPEN _CLOSE _AND _OR _NOT _FOR _IN _IF
+%declare FUNCTION _OPEN _CLOSE _AND _OR _NOT _FOR _IN _IF _ELSE
 %ignore /\s+/
 """
 

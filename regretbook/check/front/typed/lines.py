@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from ...arithmetic.context import ADVICE
-from ...language.errors import NotProved
+from ...language.errors import Refusal, Unreadable
 from .spelling import spelled
 
 LONGEST_TEXT, MOST_LINES, LONGEST_LINE = 20_000, 300, 2000
@@ -15,7 +15,7 @@ KEYWORD = re.compile(
 )
 # What the checker's messages say to a caller from Python, and what suits a text.
 WORDING = {
-    ADVICE: "Split it into smaller steps, or prove a part of it under a claim.",
+    ADVICE[:-1]: "Split it into smaller steps, or prove a part of it under a claim",
     " in given=": " after with",
     "for_all": "for all",
     "by=": "by",
@@ -30,6 +30,8 @@ class Line:
     depth: int
     typed: str
     text: str  # in one spelling, without its comment, and with any lines that continue it
+    comment: str = ""
+    lead: str = ""  # the comments that stand alone above it
 
     @property
     def keyword(self) -> str:
@@ -44,18 +46,22 @@ class Line:
         """Name this line in an error, unless one inside it has been named."""
         try:
             yield
-        except TypeError as error:  # In a text, a wrong kind of thing is a slip like any other.
-            with self.blamed():
-                raise ValueError(str(error)) from None
-        except (NotProved, ValueError) as error:
+        except Refusal as error:
             if not hasattr(error, "line"):
                 quoted = self.typed if len(self.typed) <= 70 else f"{self.typed[:69]}…"
-                said = re.sub(
-                    "|".join(map(re.escape, WORDING)), lambda x: WORDING[x[0]], error.args[0]
-                )
+                said = _reworded(error.args[0])
                 error.args = f"line {self.number}, “{quoted}”: {said}", *error.args[1:]
-                error.line = self.number  # type: ignore[union-attr]
+                error.line = self.number  # type: ignore[attr-defined]
+                if error._typeset:
+                    error._typeset = f"**Line {self.number}.**\n\n{_reworded(error._typeset)}"
             raise
+        except (TypeError, ValueError) as error:  # A wrong kind of thing is a slip like any other.
+            with self.blamed():
+                raise Unreadable(str(error)) from None
+
+
+def _reworded(message: str) -> str:
+    return re.sub("|".join(map(re.escape, WORDING)), lambda x: WORDING[x[0]], message)
 
 
 def lines_of(text: str) -> list[Line]:
@@ -63,19 +69,23 @@ def lines_of(text: str) -> list[Line]:
         raise TypeError(f"a proof is text, got {type(text).__name__}")
     if len(text) > LONGEST_TEXT:
         raise ValueError(f"a proof may have at most {LONGEST_TEXT:,} characters")
-    lines: list[Line] = []
+    lines, lead = list[Line](), ""
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), start=1):
-        code = raw.partition("#")[0].lstrip("\ufeff").expandtabs(4)
-        line = Line(number, len(code) - len(code.lstrip()), " ".join(code.split()), "")
+        code, _, comment = raw.lstrip("\ufeff").expandtabs(4).partition("#")
+        depth, comment = len(code) - len(code.lstrip()), comment.strip("# ")
+        line = Line(number, depth, " ".join(code.split()), "", comment, lead.strip())
         with line.blamed():
             line = replace(line, text=spelled(line.typed).strip())
             if lines and line.text and _continues(lines[-1], line):
-                line = replace(lines[-1], text=f"{lines.pop().text} {line.text}")
+                above = lines.pop()
+                comment = " ".join(filter(None, [above.comment, line.lead, comment]))
+                line = replace(above, text=f"{above.text} {line.text}", comment=comment)
             if len(line.text) > LONGEST_LINE or len(lines) >= MOST_LINES:
                 raise ValueError(
                     f"a proof may have {MOST_LINES} lines, of {LONGEST_LINE:,} characters each"
                 )
         lines += [line] if line.text else []
+        lead = "" if line.text else f"{lead} {comment}"
     return [replace(x, text=re.sub(r"(?<!\.)\.$", "", x.text)) for x in lines]
 
 
@@ -83,7 +93,8 @@ def _continues(above: Line, line: Line) -> bool:
     if line.keyword == "by":  # A step's reason may stand under it.
         return not above.keyword and not re.search(r"\bby\b", above.text, re.IGNORECASE)
     is_open = sum(map(above.text.count, "([{")) > sum(map(above.text.count, ")]}"))
-    is_unfinished = is_open or above.text[-1] in "+-*/^,<>="
+    is_a_bare_name = re.fullmatch(r"(?i)(fact|lemma|claim) \S+ ?:", above.text)
+    is_unfinished = is_open or above.text[-1] in "+-*/^,<>=" or is_a_bare_name
     opens_with_a_sign = (
         line.text[0] in "+*/" or line.text[0] == "-" and not RELATION.search(line.text)
     )

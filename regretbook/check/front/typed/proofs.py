@@ -11,27 +11,31 @@ from sympy import Basic
 from ... import search
 from ...calculus.definedness import legal
 from ...display import typeset
-from ...display.outline import Part
-from ...display.typeset import tex
+from ...display.outline import Part, Reason
+from ...display.typeset import hidden_symbols, tex
 from ...kernel.citations import Citation
 from ...kernel.derivations import Induction, consistent, overall
 from ...kernel.justifications import Aids, Cases, Justification
 from ...kernel.rules import Lemma, fixed_by
 from ...language.clock import timed
-from ...language.errors import NotProved, Undecided
+from ...language.errors import NotProved, Refuted, Undecided
 from ...language.expressions import compare, parse, symbols_of
 from ...language.terms import Node
-from ...language.text import plain
+from ...language.text import as_typed
 from ..claims import Claim
 from ..facts import in_one_step, relation_of, require_sound_foundations
 from ..lookalikes import require_one_meaning
 from ..steps import Derivation
-from .declarations import NAME, define, named, stated
-from .formulas import conditions, formula, joined, run_of_relations
+from .comments import in_words
+from .declarations import NAME, declare, define, named, stated
+from .diagnosis import refuse
+from .formulas import conditions, formula, joined, negation, run_of_relations
+from .justifying import Step
 from .lines import Line, inside, split_at
-from .reasons import Reasons, Step, Use
+from .reasons import Reasons, Use
 from .scope import Scope
 
+Shown = tuple[tuple[Reason, ...], ...]
 DEEPEST = 12  # claims, cases and inductions, one inside another
 TURNED = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
 IMPLIED = {"<": ("<", "<="), "=": ("=", "<=", ">="), ">": (">", ">="), "<=": ("<=",), ">=": (">=",)}
@@ -46,7 +50,10 @@ def goal_of(statement: Basic) -> Basic:
 def with_its_reason(head: Line, text: str, below: list[Line]) -> tuple[str, list[Line]]:
     """A heading may end in `by …`, which is then its whole proof."""
     text, by = split_at("by", text)
-    return text, below if by is None else [replace(head, text=f"by {by}"), *below]
+    return text, below if by is None else [
+        replace(head, text=f"by {by}", comment="", lead=""),
+        *below,
+    ]
 
 
 @dataclass(frozen=True)
@@ -58,23 +65,27 @@ class Goal:
     scope: Scope
     head: Line
     depth: int = 0
+    nesting: int = 0  # values that were chosen, which the outline does not indent
     outline: list[Part] = field(default_factory=list)
 
     def proved(self, body: list[Line]) -> Claim:
         """Return a claim of just this statement, under just these hypotheses."""
         here, lines = replace(self, scope=self.scope.inner()), list(body)
         with self.head.blamed():
-            if self.depth > DEEPEST:
+            if self.depth + self.nesting > DEEPEST:
                 raise ValueError(f"a proof may be nested {DEEPEST} deep")
             while lines and lines[0].keyword in ("let", "claim"):
                 with (line := lines.pop(0)).blamed():
-                    here._prepare(line, lines)
+                    if line.keyword == "claim":
+                        here._claim(line, lines)
+                    elif choice := here._let(line):
+                        return here._with_a_value(line, *choice, lines)
             if not lines:
-                if body:
+                if body and body[-1].keyword != "let":
                     raise ValueError(
                         "the proof stops after its claims: end with a chain, or with by"
                     )
-                return here._by(self.head, None)
+                return here._by(replace(self.head, comment="", lead=""), None)
             ways = {
                 "": here._chain,
                 "case": here._cases,
@@ -86,52 +97,99 @@ class Goal:
                     raise ValueError(f"{lines[0].keyword} cannot stand here, inside a proof")
                 return ways[lines[0].keyword](lines)
 
-    def _note(self, label: str, words: str = "") -> None:
-        self.outline.append(Part(self.depth, label, words))
+    def _lead(self, line: Line) -> None:
+        if line.lead:
+            self.outline.append(Part(self.depth, "", in_words(line.lead, self.scope)))
+
+    def _note(self, line: Line, label: str, words: str = "") -> None:
+        self._lead(line)
+        comment = in_words(line.comment, self.scope)
+        self.outline.append(Part(self.depth, label, f"{words} {comment}".strip()))
 
     def _under(self, head: Line, given: tuple[Basic, ...]) -> "Goal":
         return replace(self, head=head, given=given, depth=self.depth + 1)
 
-    def _prepare(self, line: Line, lines: list[Line]) -> None:
-        if line.keyword == "let":
-            return self._note("", f"Let ${define(line.rest, self.scope)}$.")
+    def _let(self, line: Line) -> tuple[sympy.Symbol, Basic] | None:
+        """Bring in a name, or return the value that is chosen for a variable."""
+        name, is_equation, value = (part.strip(" :") for part in line.rest.partition("="))
+        if is_equation and isinstance(variable := self.scope.things.get(name), sympy.Symbol):
+            return variable, formula(value, self.scope)
+        words = (
+            f"${define(line.rest, self.scope)}$" if is_equation else declare(line.rest, self.scope)
+        )
+        self._note(line, "", f"Let {words}.")
+        return None
+
+    def _with_a_value(self, line: Line, x: sympy.Symbol, value: Basic, lines: list[Line]) -> Claim:
+        """Prove the goal wherever x has this value, and then put the value in."""
+        in_use = [self.statement, *self.given, value]
+        if x in {*symbols_of(in_use), *hidden_symbols(in_use)}:
+            raise ValueError(f"{x} already has a meaning here: choose another name")
+        equation = compare(x, "=", value)
+        self._note(line, "", f"Let ${tex(equation)}$.")
+        inner = replace(self, given=(*self.given, equation), head=line, nesting=self.nesting + 1)
+        return self._from(inner.proved(lines), (x, value))
+
+    def _claim(self, line: Line, lines: list[Line]) -> None:
         name, text = named(line.rest, "claim")
         text, body = with_its_reason(line, text, inside(line, lines))
         statement, _, provisos = stated(text, self.scope)
-        where = "".join(f", if ${tex(proviso)}$" for proviso in provisos)
-        self._note("Claim", f"({name}). ${tex(goal_of(statement))}${where}.")
+        says = _sentence(goal_of(statement), provisos)
+        number = f"Claim {1 + sum(part.label.startswith('Claim') for part in self.outline)}"
+        self._note(line, number, f"({name.replace('_', ' ')}). {says}")
         inner = replace(self._under(line, (*self.given, *provisos)), statement=statement)
         self.scope.declare(name, Citation.of(inner.proved(body)._lemma, name))
+        self.scope.reasons[name] = Reason(number, statement=says)
 
-    def _step(self, reasons: Reasons) -> Step:
+    def _step(self, left: Basic, relation: str, right: Basic, reasons: Reasons) -> Step:
+        standing = (Use(name, self.scope.facts[name]._cited()) for name in self.scope.standing)
+        return Step(left, relation, right, reasons, self.given, tuple(standing))
+
+    def _whole(self, reasons: Reasons) -> Step:
         goal = self.statement
-        return Step(goal.lhs, relation_of(goal), goal.rhs, reasons, self.given)
+        return self._step(goal.lhs, relation_of(goal), goal.rhs, reasons)
 
     def _cited(self, lines: list[Line]) -> Claim:
         _require_the_end(lines[1:])
         return self._by(lines[0], lines[0].rest)
 
     def _by(self, line: Line, names: str | None) -> Claim:
-        claim = self._derived([(line, self._step(Reasons.read(names, self.scope)))])
-        self._note("", f"By {claim._lines[0].reason or 'algebra'}.")
+        self._lead(line)
+        claim, reasons = self._derived([(line, self._whole(Reasons.read(names, self.scope)))])
+        self.outline.append(Part(self.depth, reasons=reasons))
         return claim
 
-    def _derived(self, steps: list[tuple[Line, Step]]) -> Claim:
-        """Most chains hold with the first guess at each step. Only a failure goes line by line."""
+    def _from(self, claim: Claim | Lemma, *values: tuple[Basic, Basic]) -> Claim:
+        """Conclude from a claim of this goal, whose own hypotheses may need a standing fact."""
+        cited = claim._cited() if isinstance(claim, Claim) else Citation.of(claim)
+        with suppress(NotProved):
+            return self._concluded(cited.at(dict(values)))
+        step = self._whole(Reasons((Use("that was just proved", cited, values),)))
+        return self._concluded(self._justification(step))
 
-        def whole(justifications: list[Justification]) -> Claim:
-            lines = map(_shown, (step for _, step in steps), justifications)
-            return Derivation(
-                steps[0][1].left, tuple(zip(lines, justifications, strict=True)), self.given
-            ).proved()
+    def _justification(self, step: Step) -> Justification:
+        with suppress(Refuted):
+            if plan := timed(step.plan):
+                return plan.by
+        refuse(step, self.scope)
 
-        with suppress(NotProved, ValueError):
-            return whole([step.first_guess.by for _, step in steps])
-        found = []
-        for line, step in steps:
+    def _shown(
+        self, line: Line, step: Step, by: Justification, *, with_lead: bool = False
+    ) -> tuple[Reason, ...]:
+        comments = filter(None, [line.lead * with_lead, line.comment])
+        said = (Reason(in_words(comment, self.scope)) for comment in comments)
+        return *said, *step.reasons.shown(by, self.scope)
+
+    def _derived(self, steps: list[tuple[Line, Step]]) -> tuple[Claim, Shown]:
+        """Return the chain of these steps, and the reasons to show beside each."""
+        checked, shown = [], []
+        for i, (line, step) in enumerate(steps):
             with line.blamed():
-                found.append(step.justified(self.scope))
-        return whole(found)
+                by = self._justification(step)
+            shown.append(self._shown(line, step, by, with_lead=i > 0))
+            words, names = "; ".join(map(str, shown[-1])), tuple(x.words for x in shown[-1])
+            checked.append((typeset.Line(step.relation, step.right, words, names), by))
+        return Derivation(steps[0][1].left, tuple(checked), self.given).proved(), tuple(shown)
 
     def _chain(self, lines: list[Line]) -> Claim:
         last, steps = None, list[tuple[Line, Step]]()
@@ -153,14 +211,15 @@ class Goal:
                         "a chain opens with a formula, and goes on by =, <=, <, >= or >"
                     )
                 for relation, right in zip(parts[::2], parts[1::2], strict=True):
-                    steps.append((line, Step(last, relation, right, reasons, self.given)))
+                    steps.append((line, self._step(last, relation, right, reasons)))
                     last = right
                 if steps:
                     overall({step.relation for _, step in steps})
         if not steps:
             raise ValueError("a chain needs a relation, such as <=")
-        chain = self._derived(steps)
-        self.outline.append(Part(self.depth, chain=chain))
+        self._lead(lines[0])
+        chain, shown = self._derived(steps)
+        self.outline.append(Part(self.depth, chain=chain, reasons=shown))
         with lines[-1].blamed():
             return self._from_chain(chain, overall({step.relation for _, step in steps}))
 
@@ -176,10 +235,10 @@ class Goal:
                     if ends != goal.args:
                         Derivation.of(_minus(*ends), same, self.given).proved()
                     return self._concluded(chain)
-        proves = plain(compare(first, relation, last))
-        raise Undecided(f"the chain proves {proves}, and the goal is {plain(goal)}")
+        proves = as_typed(compare(first, relation, last))
+        raise Undecided(f"the chain proves {proves}, and the goal is {as_typed(goal)}")
 
-    def _concluded(self, by: Aids) -> Claim:
+    def _concluded(self, by: Aids | Justification) -> Claim:
         return in_one_step(self.statement, by, self.given).proved()
 
     def _cases(self, lines: list[Line]) -> Claim:
@@ -188,7 +247,7 @@ class Goal:
             with (head := lines.pop(0)).blamed():
                 text, body = with_its_reason(head, head.rest, inside(head, lines))
                 if (text := text.rstrip(": ")).lower() == "otherwise" and cases:
-                    parts = [Basic.__new__(sympy.Not, when) for when, _, _ in cases]
+                    parts = [negation(when) for when, _, _ in cases]
                 else:
                     parts = conditions(text, self.scope)
                 cases.append((joined(sympy.And, parts), head, body))
@@ -196,10 +255,21 @@ class Goal:
         timed(lambda: self._require_cover([when for when, _, _ in cases]))
         branches = []
         for when, head, body in cases:
-            self._note("Case", f"${tex(when)}$.")
-            claim = self._under(head, (*self.given, when)).proved(body)
-            branches.append((when, Justification((claim._cited(),))))
+            self._note(head, "Case", f"${tex(when)}$.")
+            branches.append((when, self._under(head, (*self.given, when))._branch(body)))
         return self._concluded(Cases(tuple(branches)))
+
+    def _branch(self, body: list[Line]) -> Justification:
+        """A lone `by` is checked with the split, so that its facts may rule the case out."""
+        if [line.keyword for line in body] == ["by"]:
+            with body[0].blamed():
+                step = self._whole(Reasons.read(body[0].rest, self.scope))
+                by = self._justification(step)
+            if not by.termwise:
+                self._lead(body[0])
+                self.outline.append(Part(self.depth, reasons=(self._shown(body[0], step, by),)))
+                return by
+        return Justification((self.proved(body)._cited(),))
 
     def _require_cover(self, cases: list[Basic]) -> None:
         """The kernel would refuse a gap too, but only after each case had been proved."""
@@ -235,18 +305,17 @@ class Goal:
             )
         _require_the_end(lines)
         require_one_meaning([self.statement, *self.given, start], as_written=True)
-        induction = timed(
-            lambda: Induction(self.statement, stage, start, general, self.given, search)
-        )
-        self._note("", f"By induction on ${tex(stage)}$, down from ${tex(start)}$.")
+        induction = timed(lambda: self._from_the_start(stage, start, general))
+        self._note(head, "", f"By induction on ${tex(stage)}$, down from ${tex(start)}$.")
 
         def prove(part: str, given: tuple[Basic, ...]) -> Lemma:
-            self._note(f"{part.title()}.")
+            self._note(parts[part][0], f"{part.title()}.")
             scope = self.scope.inner()
             if part == "step":
-                scope.facts["hypothesis"] = Citation.of(
-                    induction.hypothesis, "the induction hypothesis"
-                )
+                words = "the induction hypothesis"
+                says = f"At ${tex(stage)} + 1$ in place of ${tex(stage)}$: ${tex(self.statement)}$."
+                scope.facts["hypothesis"] = Citation.of(induction.hypothesis, words)
+                scope.reasons["hypothesis"] = Reason(words, statement=says)
             return (
                 replace(self._under(parts[part][0], given), scope=scope)
                 .proved(parts[part][1])
@@ -255,8 +324,18 @@ class Goal:
 
         lemma = induction.lemma(prove)
         require_sound_foundations(lemma.assumptions, induction.context)
-        whole = Reasons((Use("that the induction proves", Citation.of(lemma)),))
-        return self._derived([(head, self._step(whole))])
+        return self._from(lemma)
+
+    def _from_the_start(self, stage: Basic, start: Basic, general: tuple[Basic, ...]) -> Induction:
+        """A hypothesis such as h ≤ H would shut out the base, so the induction does without it."""
+        base = consistent([compare(stage, "=", start)], search)[1]
+        given = tuple(
+            c
+            for c in self.given
+            if not (c.is_Relational and c.lhs == stage and c.rhs.free_symbols <= start.free_symbols)
+            or not base.assuming(legal(parse(c), base)).is_contradictory()
+        )
+        return Induction(self.statement, stage, start, general, given, search)
 
     def _general(self, stage: Basic, start: Basic, lines: list[Line]) -> tuple[Basic, ...]:
         """The hypothesis is for all values of each symbol that no cited fact holds fixed."""
@@ -274,13 +353,9 @@ def _minus(left: Basic, right: Basic) -> Basic:
     return sympy.Add(left, sympy.Mul(-1, right, evaluate=False), evaluate=False)
 
 
-def _shown(step: Step, by: Justification) -> typeset.Line:
-    """Name beside a line only the facts of which an instance was used."""
-    used = frozenset().union(*(cited.assumptions for cited in by.citations))
-    facts = (use.fact for use in step.reasons.uses if use.fact.assumptions <= used)
-    names = tuple(dict.fromkeys(fact.name for fact in facts if fact.name))
-    words = filter(None, [*names, step.reasons.move_words])
-    return typeset.Line(step.relation, step.right, "; ".join(words), names)
+def _sentence(statement: Basic, provisos: list[Basic]) -> str:
+    where = f", if ${tex(joined(sympy.And, provisos))}$" if provisos else ""
+    return f"${tex(statement)}${where}."
 
 
 def _require_the_end(lines: list[Line]) -> None:

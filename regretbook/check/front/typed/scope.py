@@ -1,17 +1,17 @@
 """What the names in a typed proof stand for."""
 
 import difflib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sympy
-from sympy import Basic
+from sympy import Basic, Symbol
 from sympy.core.function import AppliedUndef
 
+from ...display.outline import Reason
 from ...kernel.citations import Citable
 from ...language.averages import Average
-from ...language.expressions import Named
 from .grammar import WORDS
 
 CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo, "infinity": sympy.oo}
@@ -28,16 +28,24 @@ class Scope:
     things: dict[str, Any] = field(default_factory=dict)  # formulas, and functions that make them
     facts: dict[str, Citable] = field(default_factory=dict)
     places: dict[str, int] = field(default_factory=dict)  # of each table, as it was first used
+    reasons: dict[str, Reason] = field(default_factory=dict)  # how the text's own facts are shown
+    standing: tuple[str, ...] = ()  # the facts that are tried without being cited
+    unwritten: tuple[Symbol, ...] = ()  # the places that a theory's notation fills in
     suggested: Callable[[Any], bool] = bool  # whether a failure may point to this fact
 
     def inner(self, **things: Any) -> "Scope":
-        return replace(self, things=self.things | things, facts=dict(self.facts))
+        return replace(
+            self, things=self.things | things, facts=dict(self.facts), reasons=dict(self.reasons)
+        )
 
     def declare(self, name: str, thing: Any) -> None:
         known = self.facts if isinstance(thing, Citable) else self.things
         if name.lower() in RESERVED:
             raise ValueError(f"{name} is a keyword, so it cannot be a name")
-        if name in known:
+        if name in self.facts and name not in self.reasons and known is self.facts:
+            # A theory has too many statements for a reader to keep clear of their names.
+            self.standing = tuple(other for other in self.standing if other != name)
+        elif name in known:
             raise ValueError(f"{name} already has a meaning: choose another name")
         known[name] = thing
 
@@ -51,16 +59,16 @@ class Scope:
         advice = _nearest(name, self.things) or f"declare it, as in: let {name} real"
         raise ValueError(f"{name} is not declared; {advice}")
 
-    def fact(self, name: str) -> Citable:
+    def fact_called(self, name: str) -> str:
         alike = [known for known in self.facts if known.lower() == name.lower()]
         if name in self.facts or len(alike) == 1:
-            return self.facts[name if name in self.facts else alike[0]]
+            return name if name in self.facts else alike[0]
         advice = _nearest(name, self.facts) or "after by come the names of facts and claims"
         raise ValueError(f"no fact here is called {name}; {advice}")
 
-    def learn_places(self, formulas: Iterable[Basic]) -> None:
-        for entry in _entries(formulas):
-            self.places.setdefault(entry.name, len(entry.args))
+    def reason(self, name: str) -> Reason:
+        title = self.facts[name]._cited().name
+        return self.reasons.get(name) or Reason(title, fact=title)
 
     def spare_places(self, formula: Basic) -> int:
         """Count the places that an entry, or an average's law, has beyond its table's usual."""
@@ -68,12 +76,6 @@ class Scope:
         if not isinstance(entry, AppliedUndef):
             return 0
         return len(entry.args) - self.places.setdefault(entry.name, len(entry.args))
-
-
-def _entries(formulas: Iterable[Basic]) -> Iterator[AppliedUndef]:
-    for formula in formulas:
-        yield from formula.atoms(AppliedUndef)
-        yield from _entries(call.unfold() for call in formula.atoms(Named))
 
 
 def _nearest(name: str, names: Iterable[str]) -> str:
