@@ -6,7 +6,7 @@ Arms and rounds count from 1. A random quantity is a table whose last place is t
 from sympy import Function, Symbol, symbols
 
 from ... import symbols as _symbols
-from ...check.chance import P, Random, omega
+from ...check.chance import E, P, Random, omega
 from ...check.front.theories import Theory
 from ...check.language.expressions import unevaluated
 from ...symbols import A
@@ -33,4 +33,4 @@ tau = Random("tau", r"\tau_{#1,#2}", integer=True)
 with unevaluated():
     any_arm = [a >= 1, a <= A]
 
-THEORY.declare(vars(_symbols) | vars(), Pr=P, lowest_U=lowest_U())
+THEORY.declare(vars(_symbols) | vars(), E=E, Pr=P, lowest_U=lowest_U())

@@ -94,7 +94,7 @@ def _over(expr: Basic, index: Symbol) -> Iterator[tuple[Basic, tuple[Any, ...]]]
 
 
 def _outermost(expr: Basic) -> Iterator[tuple[Basic, Basic, tuple[Any, ...]]]:
-    """Yield each outermost sum and average, its body, and the arguments of `averaged` or `summed`."""
+    """Yield each outermost sum and average, its body, and what `averaged` or `summed` takes."""
     if isinstance(expr, Average):
         body, drawn, law = expr.args
         yield expr, body, (Law(type(law), drawn), *law.args)

@@ -1,4 +1,4 @@
-"""What each proof charges an episode. A text calls these Z_basic, M_basic, least_basic and so on."""
+"""What each proof charges an episode. A text has Z_basic, M_basic, least_basic and so on."""
 
 from collections.abc import Callable
 from typing import Any
