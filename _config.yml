@@ -41,7 +41,6 @@ sphinx:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
     nb_merge_streams: true
-    suppress_warnings: [mystnb.unknown_mime_type]  # A claim has data beside its Markdown.
     nb_render_markdown_format: myst
     nb_code_prompt_show: "Show code"
     nb_code_prompt_hide: "Hide code"

@@ -33,6 +33,7 @@ parts:
       - file: chapters/appendix/your_own_problem
       - file: chapters/appendix/results
       - file: chapters/appendix/dependencies
+      - file: chapters/appendix/facts
       - file: chapters/appendix/pitfalls
       - file: chapters/appendix/reference
       - file: chapters/appendix/teaching

@@ -9,7 +9,7 @@ const Finding = {
       const script = document.createElement("script");
       script.src = new URL("statementindex.js", this.root);
       script.onload = script.onerror = () =>
-        done(window.STATEMENT_INDEX ?? { statements: [], topics: {} });
+        done(window.STATEMENT_INDEX ?? { statements: [], facts: [], topics: {} });
       document.head.append(script);
     }));
   },

@@ -1,20 +1,28 @@
 // Show a statement beside a link to it, while the mouse or the keyboard's focus is on the link.
 {
   const MARGIN = 8;
+  const LINKS = "main a[href*='#']:not(.headerlink), main [data-says]";
   const boxes = new Map();
   let wanted, shown, timer;
 
-  const boxFor = async (link) => {
-    const { statements } = await Finding.index();
-    const statement = statements.find(
+  // A proof's own claim has no place in the index, so the reason that names it carries it.
+  const statementOf = async (link) => {
+    if (link.dataset.says) return link.dataset.says;
+    const { statements, facts } = await Finding.index();
+    return [...statements, ...facts].find(
       ({ page, id }) => link.hash === `#${id}` && link.pathname === `${Finding.root.pathname}${page}.html`,
     );
-    if (!statement?.preview) return null;
+  };
+
+  const boxFor = async (link) => {
+    const statement = await statementOf(link);
+    if (!statement?.preview && !link.dataset.says) return null;
     if (!boxes.has(statement)) {
       const box = document.createElement("div");
       Object.assign(box, { id: "preview", className: "bd-article", popover: "manual" });
       box.setAttribute("role", "tooltip");
-      box.innerHTML = statement.preview;
+      if (statement.preview) box.innerHTML = statement.preview;
+      else box.append(Proofs.drawn(JSON.parse(statement)));
       boxes.set(statement, box);
     }
     return boxes.get(statement);
@@ -62,19 +70,28 @@
   // The delay lets the mouse pass over a link, or cross from it to the box.
   const attend = (element) => {
     const isInside = shown?.box.contains(element);
-    const link = isInside ? shown.link : (element?.closest("main a[href*='#']:not(.headerlink)") ?? null);
+    const link = isInside ? shown.link : (element?.closest(LINKS) ?? null);
     if (link === wanted) return;
     wanted = link;
     clearTimeout(timer);
     timer = setTimeout(show, 200, link);
   };
 
-  // A tap is left to follow the link. "pointerover" would also fire when Tab scrolls the page.
+  // "pointerover" would also fire when Tab scrolls the page.
   addEventListener("pointermove", (e) => e.pointerType === "mouse" && e.buttons === 0 && attend(e.target));
   addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && attend(target));
   addEventListener("focusout", ({ relatedTarget }) => shown?.box.contains(relatedTarget) || attend(null));
-  addEventListener("click", ({ target }) => {
+  // A tap follows a link. But the first tap on a reason shows it, so that she keeps her place in the proof.
+  let isFinger = false;
+  addEventListener("pointerdown", (e) => (isFinger = e.pointerType !== "mouse"));
+  addEventListener("click", (event) => {
+    const { target } = event;
     if (shown?.box.contains(target)) return;
+    const reason = target.closest(".proof-reason") && target.closest(LINKS);
+    if (reason && (reason.dataset.says || (isFinger && event.detail && reason !== shown?.link))) {
+      event.preventDefault();
+      return show((wanted = reason));
+    }
     wanted = null;
     hide();
   });

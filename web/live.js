@@ -16,7 +16,8 @@ function offer(cell) {
   bar.className = "live-bar";
   bar.innerHTML = `<button type="button">Edit and run</button><span role="status"></span>`;
   const [button, status] = bar.children;
-  cell.box.querySelector(".cell_input").after(bar);
+  const fold = cell.box.querySelector(".proof-source");
+  (fold ?? cell.box.querySelector(".cell_input")).after(bar);
 
   const code = cell.box.querySelector(".cell_input pre");
   const coloured = [...code.childNodes];
@@ -24,6 +25,7 @@ function offer(cell) {
   // The editor replaces this function.
   cell.show = (source) => {
     const isHers = source !== cell.original;
+    if (fold && isHers) fold.open = true;
     code.replaceChildren(...(isHers ? [source] : coloured));
     status.textContent = isHers ? `Your saved ${cell.store.noun}. Run it to see the verdict.` : "";
   };
@@ -38,7 +40,12 @@ function offer(cell) {
     button.disabled = true;
     status.textContent = "Loading the editor…";
     try {
-      (await import("./cell.js")).open(cell, cells, bar);
+      const { open } = await import("./cell.js");
+      // Once it is opened, a proof's source stands above its output, as in any other cell.
+      if (fold) cell.box.prepend(fold.querySelector(".cell_input"), bar);
+      fold?.remove();
+      open(cell, cells, bar);
+      if (fold) cell.box.querySelector(".cell_input").scrollIntoView({ block: "nearest" });
     } catch {
       button.disabled = false;
       status.textContent = "The editor could not be loaded. Check the connection, and reload.";

@@ -12,14 +12,16 @@ markdown.use(tex, {
   },
 });
 
-/** `kind` is "text", "error" or "markdown". */
+/** `kind` is "text", "error", "markdown", or "proof" for the layout of a typed proof. */
 export async function show(box, kind, text) {
   if (kind === "text" && box.lastChild?.className === "live-text") return box.lastChild.append(text);
-  const part = document.createElement(kind === "markdown" ? "div" : "pre");
+  const isPlain = kind !== "markdown" && kind !== "proof";
+  const part = document.createElement(isPlain ? "pre" : "div");
   part.className = `live-${kind}`;
   box.append(part);
-  if (kind !== "markdown") return part.append(text);
-  part.innerHTML = markdown.render(text);
+  if (isPlain) return part.append(text);
+  if (kind === "proof") part.append(Proofs.drawn(JSON.parse(text), await Finding.index()));
+  else part.innerHTML = markdown.render(text);
   await MathJax.startup.promise;
   await MathJax.typesetPromise([...part.querySelectorAll(".math")]);
 }

@@ -9,6 +9,7 @@ from sympy import Basic
 from regretbook.check.display.printer import TEX_RELATIONS, Printer
 from regretbook.check.display.typeset import tex, width
 from regretbook.check.front.facts import Fact
+from regretbook.check.front.theories import Stated
 from regretbook.check.language.averages import Average
 from regretbook.check.language.expressions import compare, operands
 from regretbook.check.language.terms import SIGNS, sign_of
@@ -29,6 +30,14 @@ def displayed(facts: Sequence[Fact]) -> str:
     if others:
         raise ValueError(f"'{facts[0].name}' and the others in its display differ in hypotheses")
     return f"{lead}\n\n$${display(*facts)}$$"
+
+
+def range_of(fact: Stated) -> str:
+    """Return what follows its formula in a sentence: its variables, provisos and events."""
+    events, conditions = _hypotheses(fact)
+    every = ", ".join(tex(x) for x in fact.for_all if x not in fact.theory.unwritten)
+    lead = f", for all ${every}${conditions and ' with '}" if every else conditions and ", if "
+    return f"{lead}{conditions}{events and ', on '}{events}"
 
 
 def _lead(fact: Fact) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from regretbook.bandits import theory as bandits
+from regretbook.check.front.theories import Stated
 from regretbook.episodic import theory as episodic
 from regretbook.episodic.theory import pac
 
@@ -20,8 +21,16 @@ from .links import Link
 THEORIES = bandits.THEORY, episodic.THEORY, pac.THEORY
 STATEMENTS = {name: x for theory in THEORIES for name, x in theory.statements.items()}
 FACTS = {fact.name for theory in THEORIES for fact in theory.facts}
+STANDING = {statement for theory in THEORIES for statement in theory.standing}
+# Where the appendix has each statement.
+LABELS = {
+    statement.name: f"{theory.subject} {name}".lower().replace(" ", "-").replace("_", "-")
+    for theory in THEORIES
+    for name, statement in theory.names.items()
+}
 
 GRAPH = "# Read off the chapters by `make tidy`.\n# ruff: noqa: E501"
+TRUSTED = "\n\n<details><summary>All that it takes on trust</summary>\n\n", "\n\n</details>"
 SLOT = re.compile(r"(<!-- (statement|in line|rests on): (.+?) -->).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -44,8 +53,10 @@ class Derivations:
 
     def trusted(self, names: Sequence[str]) -> list[Link]:
         """Link to the boxes that state what `names` take on trust, in the book's order."""
-        leaves = {fact.name for name in names for fact in STATEMENTS[name].beneath.trusted}
-        boxes = dict.fromkeys(home for name, home in self.homes.items() if name in leaves)
+        return self._links({x.name for name in names for x in STATEMENTS[name].beneath.trusted})
+
+    def _links(self, names: set[str]) -> list[Link]:
+        boxes = dict.fromkeys(home for name, home in self.homes.items() if name in names)
         return [Link("", box.title, f"{page}.ipynb", box.label or "") for page, box in boxes]
 
     def as_code(self) -> str:
@@ -75,6 +86,30 @@ class Derivations:
             links.append(f"the definitions and the union bound stated {own_box}")
         return links
 
+    def mainstays(self, names: Sequence[str]) -> list[Link]:
+        """Link to the few boxes that matter: those that the proofs of `names` cite themselves.
+
+        Bookkeeping is left out, and what another citation leads to; so are definitions, unless
+        there is nothing else.
+        """
+        own, cited, waiting = self.homes[names[0]], set[Stated](), [STATEMENTS[x] for x in names]
+        while waiting:
+            for used in set(waiting.pop().uses or ()) - cited:
+                cited.add(used)
+                waiting += [used] * (self.homes.get(used.name, own) == own)
+        cited = {x for x in cited if self.homes.get(x.name, own) != own} - STANDING
+        implied = {y for x in cited for y in x.beneath.stated if y is not x}
+        links = self._links({x.name for x in cited - implied})
+        return [link for link in links if not link.words.startswith("Definition")] or links
+
+    def stamp(self, names: Sequence[str], here: str, extent: str) -> str:
+        few = [link.written(here) for link in self.mainstays(names)]
+        every = self.foundations(names, here, "here")
+        if set(every) <= set(few) or not few:
+            few, every = few or every, []
+        stamp = f"*Derived by machine{extent}.*" + f" *Rests on:* {', '.join(few)}." * bool(few)
+        return stamp + f"{TRUSTED[0]}{', '.join(every)}.{TRUSTED[1]}" * bool(every)
+
     def filled(self, markdown: str, here: str) -> str:
         """Write each `<!-- statement: name; name -->`, `<!-- in line: … -->` and `rests on`."""
 
@@ -86,9 +121,7 @@ class Derivations:
                 return f"{slot[1]}{in_line(STATEMENTS[slot[3]])}{slot[4]}"
             if slot[2] == "statement":
                 return f"{slot[1]}{displayed([STATEMENTS[name] for name in names])}\n\n{slot[4]}"
-            links = self.foundations(names, here, "here")
             extent = ", down to here" * bool(markdown[slot.end() :].strip())
-            rests = f" *Rests on:* {', '.join(links)}." * bool(links)
-            return f"{slot[1]}\n\n*Derived by machine{extent}.*{rests}\n\n{slot[4]}"
+            return f"{slot[1]}\n\n{self.stamp(names, here, extent)}\n\n{slot[4]}"
 
         return SLOT.sub(content, markdown)

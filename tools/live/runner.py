@@ -15,6 +15,9 @@ from copy import copy
 from functools import cache
 from typing import Any
 
+from regretbook.check.front.claims import Claim
+
+from ..book import proof_layout
 from ..book.needed_code import Step, free_names, needed_places, steps
 
 MOST_OUTPUT = 30_000  # characters; an endless loop that prints must not flood the page
@@ -24,7 +27,7 @@ Send = Callable[[str, str], object]
 
 
 class Output(io.TextIOBase):
-    """Sends the page "text", "markdown", "error" and "status". It stands in for stdout too."""
+    """Sends the page "text", "markdown", "proof", "error" and "status". It is stdout too."""
 
     def __init__(self, send: Send):
         self.send, self.room = send, MOST_OUTPUT
@@ -40,7 +43,10 @@ class Output(io.TextIOBase):
             if (markdown := thing["text/markdown"] if raw else _markdown(thing)) is None:
                 self.write(f"{thing!r}\n")
             elif self.room > 0:
-                self.send("markdown", markdown)
+                if isinstance(thing, Claim) and "proof" in (claim := thing._data()):
+                    self.send("proof", json.dumps(proof_layout.proof(claim)))
+                else:
+                    self.send("markdown", markdown)
                 self._spend(max(len(markdown), LEAST_COST))
 
     def _spend(self, characters: int) -> None:

@@ -23,10 +23,12 @@ from . import (
     docstrings,
     download_links,
     execution,
+    facts,
     licences,
     live_cells,
     notebook_figures,
     pdf,
+    proofs,
     searching,
     statement_index,
     to_myst,
@@ -99,10 +101,12 @@ def setup(app: Sphinx) -> dict[str, Any]:
     boxes.register(app)
     docstrings.register(app)
     execution.register(app)
+    facts.register(app)
     licences.register(app)
     live_cells.register(app)
     notebook_figures.register(app)
     pdf.register(app)
+    proofs.register(app)
     download_links.register(app)
     searching.register(app)
     statement_index.register(app)

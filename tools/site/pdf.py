@@ -9,6 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from .boxes import folded
+from .proofs import drawn
 
 
 class Unfold(SphinxPostTransform):
@@ -19,6 +20,11 @@ class Unfold(SphinxPostTransform):
         for cell in list(self.document.findall(nodes.container)):
             if "cell_input" in cell["classes"] and _is_folded_code(cell):
                 cell.parent.remove(cell)
+        for source in list(self.document.findall(folded)):
+            if "proof-source" in source["classes"]:
+                source.parent.remove(source)
+        for entry in [x for x in self.document.findall(drawn) if x["ids"]]:
+            entry.insert(0, nodes.target(ids=entry["ids"]))
         _make_introduction_a_chapter(next(self.document.findall(nodes.section)))
         for section in list(self.document.findall(nodes.section)):
             if not "".join(part.astext() for part in section.children[1:]).strip():

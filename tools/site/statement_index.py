@@ -8,7 +8,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 
 from ..book.links import links
 from .boxes import folded
+from .proofs import drawn
 
 TERMS = "chapters/appendix/terms"
 WITHHELD = {"hint", "solution"}
@@ -47,6 +47,13 @@ def _entries(builder: StandaloneHTMLBuilder, page: str, tree: nodes.document) ->
             yield place | {"text": box["statement"], "title": title, "preview": preview}
 
 
+def _facts(builder: StandaloneHTMLBuilder, page: str, tree: nodes.document) -> Iterator[Entry]:
+    """A search should find the box that states a fact, so these are listed apart."""
+    for entry in (x for x in tree.findall(drawn) if "fact" in x):
+        preview = _rendered(builder, _abridged(entry))
+        yield {"page": page, "id": entry["ids"][0], "text": entry["fact"], "preview": preview}
+
+
 def _is_withheld(node: nodes.Element | None) -> bool:
     return node is not None and bool(WITHHELD & set(node["classes"]) or _is_withheld(node.parent))
 
@@ -54,10 +61,8 @@ def _is_withheld(node: nodes.Element | None) -> bool:
 def _abridged(box: nodes.Element) -> nodes.Element:
     """Keep the words and formulas, less the stamp. Ids and links belong to the box's own page."""
     short = box.copy()
-    for before, part in pairwise([None, *box.children]):
-        if isinstance(before, nodes.raw) and before.astext().startswith("<!-- rests on"):
-            continue
-        if isinstance(part, nodes.Element) and "cell" not in part["classes"]:
+    for part in box.children:
+        if isinstance(part, nodes.Element) and not {"cell", "stamp"} & set(part["classes"]):
             short += [] if isinstance(part, nodes.raw | folded) else [part.deepcopy()]
     for link in list(short.findall(nodes.reference)):
         link.parent.replace(link, link.children)
@@ -72,10 +77,12 @@ def _rendered(builder: StandaloneHTMLBuilder, node: nodes.Element) -> str:
 
 def register(app: Sphinx) -> None:
     by_page: dict[str, list[Entry]] = {}
+    facts: dict[str, list[Entry]] = {}
 
     def collect(app: Sphinx, tree: nodes.document, page: str) -> None:
         if isinstance(app.builder, StandaloneHTMLBuilder):
             by_page[page] = list(_entries(app.builder, page, tree))
+            facts[page] = list(_facts(app.builder, page, tree))
 
     def write(app: Sphinx, error: Exception | None) -> None:
         if error or not by_page:
@@ -85,6 +92,7 @@ def register(app: Sphinx) -> None:
         entries = [entry for page in sorted(by_page) for entry in by_page[page]]
         index = {
             "statements": [e | {"names": names.get((e["page"], e["id"]), [])} for e in entries],
+            "facts": [entry for page in sorted(facts) for entry in facts[page]],
             "topics": {page: words for (page, label), words in names.items() if not label},
         }
         script = f"window.STATEMENT_INDEX = {json.dumps(index)};\n"

@@ -4,6 +4,7 @@ import copy
 import re
 
 from ..book.catalogue import OPENING, Cell, Statement, statements, text, title_cell
+from ..book.derivations import SLOT, TRUSTED
 from ..book.links import REFERENCES, Labels, Link
 from ..book.tidy import unfolded
 
@@ -26,7 +27,7 @@ def notebook(cells: list[Cell], page: str, labels: Labels) -> list[Cell]:
     cells, number = copy.deepcopy(cells), labels.numbers.get(page)
     for cell in cells:
         if cell["cell_type"] == "markdown":
-            cell["source"] = markdown(unfolded(text(cell)), page, labels)
+            cell["source"] = markdown(SLOT.sub(_stamp, unfolded(text(cell))), page, labels)
     if number:
         heading = title_cell(cells)
         heading["source"] = re.sub(r"\A# ", f"# {number}. ", text(heading))
@@ -39,6 +40,16 @@ def notebook(cells: list[Cell], page: str, labels: Labels) -> list[Cell]:
         end = {"cell_type": "markdown", "metadata": {}, "source": "```{end-statement}\n```"}
         cells.insert(statement.cells.stop, end | {"id": f"end-{statement.cells.start}"})
     return cells
+
+
+def _stamp(slot: re.Match[str]) -> str:
+    """Paper has no folds, and the table of results has all that is in this one."""
+    if slot[2] != "rests on":
+        return slot[0]
+    stamp = slot[0].removeprefix(slot[1]).removesuffix(slot[4])
+    opening, closing = f"\n\n```{{only}} html{TRUSTED[0]}", f"{TRUSTED[1]}\n```"
+    stamp = stamp.replace(TRUSTED[0], opening).replace(TRUSTED[1], closing)
+    return f"````{{container}} stamp{stamp}````"
 
 
 def _opening(statement: Statement) -> str:

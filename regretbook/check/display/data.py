@@ -11,6 +11,16 @@ class LineData(TypedDict):
     reason: str  # text with $TeX$
 
 
+class ReasonData(TypedDict):
+    """The fields of an `outline.Reason`."""
+
+    words: str
+    fact: str
+    statement: str
+    values: str
+    is_comment: bool
+
+
 class PartData(TypedDict):
     """One part of a typed proof: a heading and a sentence, or else a chain."""
 
@@ -19,6 +29,7 @@ class PartData(TypedDict):
     words: str  # text with $TeX$
     first: str
     lines: list[LineData]
+    reasons: list[list[ReasonData]]  # for each line, or for the sentence
 
 
 class ClaimData(TypedDict):
@@ -29,4 +40,5 @@ class ClaimData(TypedDict):
     proves: str  # the name of a fact or a lemma, if it is the proof of one
     cites: list[str]
     rests_on: list[str]  # the facts beneath all that it cites
-    proof: NotRequired[list[PartData]]  # if it was typed, and is more than one chain
+    proof: NotRequired[list[PartData]]  # if it was typed
+    verdict: NotRequired[str]  # what follows that proof, as text with $TeX$

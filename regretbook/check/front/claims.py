@@ -7,7 +7,7 @@ from typing import Any
 from sympy import Symbol
 
 from ..display.data import ClaimData
-from ..display.outline import Part, as_data, as_markdown
+from ..display.outline import Outline, as_data, as_markdown
 from ..display.typeset import Statement
 from ..kernel.citations import Citable, Citation
 from ..kernel.foundations import Foundations
@@ -23,7 +23,7 @@ class Claim(Statement, Citable):
     _moves_found: tuple[str, ...] = ()
     _proves: str = ""  # the name of a fact
     _stated: Any = None  # that fact, if it is a theory's
-    _outline: tuple[Part, ...] = ()
+    _outline: Outline | None = None  # if its proof was typed
 
     def _cited(self) -> Citation:
         return Citation.of(self._lemma, self._proves)
@@ -43,11 +43,21 @@ class Claim(Statement, Citable):
         data["proves"], data["cites"] = self._proves, sorted(cited)
         data["rests_on"] = sorted(self.rests_on)
         if self._outline:
-            data["proof"] = list(as_data(self._outline))
+            data["proof"] = list(as_data(self._outline.parts))
+            data["verdict"] = self._closing(self._outline)
         return data
 
     def _repr_markdown_(self) -> str:
-        return super()._repr_markdown_() + as_markdown(self._outline)
+        if self._outline:
+            return as_markdown(self._outline.parts, self._closing(self._outline))
+        return super()._repr_markdown_()
+
+    def _closing(self, outline: Outline) -> str:
+        """A typed proof shows what it cites, so its verdict does not."""
+        name, given = f" “{self._proves}”" * bool(self._proves), "; ".join(outline.hypotheses)
+        found = f" Found: {'; '.join(self._moves_found)}." * bool(self._moves_found)
+        verdict = f"✓ Proved{name}{given and (', given ' if name else ' for ')}{given}.{found}"
+        return verdict + r" $\square$" * (self._stated is not None)
 
     def _notes(self, *, brief: bool) -> list[str]:
         """The `brief` notes leave out each fact that stands beside a line."""

@@ -1,16 +1,17 @@
 """A whole typed text: declarations, `show` and its proof; or just the proof of a given lemma."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from sympy import Basic, Symbol
 from sympy.core.function import AppliedUndef
 
-from ...display.outline import Part, Reason
-from ...display.typeset import tex
+from ...display import typeset
+from ...display.outline import GOAL, Declared, Outline, Part, Reason
+from ...display.typeset import Statement, tex
 from ..blocks import hypotheses_of
 from ..claims import Claim
-from ..facts import Fact, fact
+from ..facts import Fact, fact, relation_of
 from ..theories import Stated
 from .declarations import declare, define, named, stated
 from .formulas import conditions
@@ -30,17 +31,15 @@ def of_text(text: str) -> Claim:
             elif line.keyword == "fact":
                 name, rest = named(line.rest, "fact")
                 scope.declare(name, made := fact(name, *stated(rest, scope)))
-                says = f"${tex(made.statement)}${made._range_in_tex()}."
-                scope.reasons[name] = Reason(name.replace("_", " "), statement=says)
+                scope.reasons[name] = Reason(name.replace("_", " "), statement=_says(made))
             elif line.keyword == "given":
                 given += conditions(line.rest.lstrip(":"), scope)
             elif line.keyword == "show":
                 rest, body = with_its_reason(line, line.rest.strip(":"), lines)
                 statement, _, provisos = stated(rest.rstrip(":"), scope)
                 hypotheses = hypotheses_of([*given, *provisos])
-                goal = Goal(goal_of(statement), hypotheses, scope, line, outline=outline)
-                claim = goal.proved(body)
-                return _with_outline(claim, outline, _assumed(claim, scope))
+                goal = Goal(goal_of(statement), hypotheses, scope, line)
+                return _shown_alone(goal.proved(body), goal, outline)
             else:
                 raise ValueError("before show, each line opens with let, fact or given")
     raise ValueError("the text has no line that opens with show, to say what is to be proved")
@@ -62,14 +61,35 @@ def of_lemma(lemma: Fact, text: str) -> Claim:
     goal = Goal(goal_of(lemma.statement), lemma.given, scope, head)
     proof = goal.proved(lines)
     with head.blamed():
-        return _with_outline(lemma.proved(proof), goal.outline)
+        provisos = tuple(f"${tex(proviso)}$" for proviso in lemma.given)
+        outline = Outline(_with_its_goal(goal.outline, goal), provisos)
+        return replace(lemma.proved(proof), _outline=outline)
 
 
-def _assumed(claim: Claim, scope: Scope) -> list[Part]:
-    """The verdict leaves it to the facts to say how their symbols and tables are declared."""
-    used = (scope.reason(name) for name in scope.facts if name in claim.rests_on)
-    return [Part(0, "Assumed", f"({fact.words}). {fact.statement}") for fact in used]
+def _says(own: Fact) -> str:
+    every = ", ".join(map(tex, own.for_all))
+    provisos = " and ".join(f"${tex(proviso)}$" for proviso in own.given)
+    lead = f", for all ${every}${provisos and ' with '}" if every else provisos and ", if "
+    return f"${tex(own.statement)}${lead}{provisos}."
 
 
-def _with_outline(claim: Claim, outline: list[Part], assumed: Sequence[Part] = ()) -> Claim:
-    return replace(claim, _outline=(*assumed, Part(0, "Proof."), *outline))
+def _shown_alone(claim: Claim, goal: Goal, definitions: list[Part]) -> Claim:
+    """No box states a text's goal, its facts or their declarations, so its display must."""
+    parts, scope = list(goal.outline), goal.scope
+    if (last := parts[-1]).depth == 0 and not last.chain:  # A closing `by` stands by the goal.
+        why = "; ".join(map(str, last.reasons[0]))
+        line = typeset.Line(relation_of(goal.statement), goal.statement.rhs, why)
+        parts[-1] = last._replace(chain=Statement(goal.statement.lhs, (line,), (), None, True))
+    used = {name: cast(Fact, x) for name, x in scope.facts.items() if name in claim.rests_on}
+    assumed = [Part(0, "Assumed", f"({x.words}). {x.statement}") for x in map(scope.reason, used)]
+    formulas = Basic(goal.statement, *(own.statement for own in used.values()))
+    hypotheses = Declared(formulas, (), goal.given, None, True)._hypotheses()
+    outline = Outline((*definitions, *assumed, *_with_its_goal(parts, goal)), tuple(hypotheses))
+    return replace(claim, _outline=outline)
+
+
+def _with_its_goal(parts: list[Part], goal: Goal) -> tuple[Part, ...]:
+    """A proof that closes with a chain has said what it shows."""
+    if parts[-1].chain and parts[-1].depth == 0:
+        return tuple(parts)
+    return Part(0, GOAL, f"${tex(goal.statement)}$."), *parts

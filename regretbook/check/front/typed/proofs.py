@@ -11,7 +11,7 @@ from sympy import Basic
 from ... import search
 from ...calculus.definedness import legal
 from ...display import typeset
-from ...display.outline import Part, Reason
+from ...display.outline import Part, Reason, as_sentence
 from ...display.typeset import hidden_symbols, tex
 from ...kernel.citations import Citation
 from ...kernel.derivations import Induction, consistent, overall
@@ -103,7 +103,7 @@ class Goal:
 
     def _note(self, line: Line, label: str, words: str = "") -> None:
         self._lead(line)
-        comment = in_words(line.comment, self.scope)
+        comment = as_sentence(in_words(line.comment, self.scope))
         self.outline.append(Part(self.depth, label, f"{words} {comment}".strip()))
 
     def _under(self, head: Line, given: tuple[Basic, ...]) -> "Goal":
@@ -177,7 +177,7 @@ class Goal:
         self, line: Line, step: Step, by: Justification, *, with_lead: bool = False
     ) -> tuple[Reason, ...]:
         comments = filter(None, [line.lead * with_lead, line.comment])
-        said = (Reason(in_words(comment, self.scope)) for comment in comments)
+        said = (Reason(in_words(comment, self.scope), is_comment=True) for comment in comments)
         return *said, *step.reasons.shown(by, self.scope)
 
     def _derived(self, steps: list[tuple[Line, Step]]) -> tuple[Claim, Shown]:
