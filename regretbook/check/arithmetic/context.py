@@ -1,13 +1,13 @@
 """The hypotheses in force at one place in a proof."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import sympy
 
 from ..language.errors import Refuted, Undecided
-from ..language.terms import FALSE, Node, Term, Variable, declaration, free, shape
+from ..language.terms import FALSE, Node, Term, Variable, declaration, free, has, shape
 from ..language.text import shown
 from .algebra import substitute
 from .intervals import Point
@@ -21,13 +21,15 @@ ADVICE = (
     "check.chord."
 )
 Words = Callable[[], str]  # Most messages are never shown, so none is made before it is.
+MEMORY = 4096
+_PROVED: set[tuple["Context", Term]] = set()  # A step is tried, and then checked with its chain.
 
 
 @dataclass(frozen=True)
 class Context:
     """`hypotheses`, each defined where those before it hold, and `facts` that follow from them."""
 
-    search: Search
+    search: Search = field(compare=False)
     hypotheses: tuple[Term, ...] = ()
     facts: tuple[Term, ...] = ()
 
@@ -61,8 +63,9 @@ class Context:
 
     def require(self, goal: Term, statement: Words, failure: Words | None = None) -> None:
         """Prove `goal`, which errors call `statement`; `failure` says what a refutation means."""
-        if self._is_at_hand(goal):
+        if self._is_at_hand(goal) or (self, goal) in _PROVED:
             return
+        asked = self, goal
         context, goal = self.in_numbers(goal)
         answer = context.question(goal).answer()
         if answer is None:
@@ -70,15 +73,20 @@ class Context:
         if answer is not True:
             values = as_sympy(answer) | context._defined_unknowns(answer)
             raise Refuted(failure() if failure else f"{statement()} is false", values)
+        if len(_PROVED) >= MEMORY:
+            _PROVED.clear()
+        _PROVED.add(asked)
 
     def _is_at_hand(self, goal: Term) -> bool:
         """Most provisos are a hypothesis, or follow from the few that speak of no table."""
         if goal in self.hypotheses:
             return True
         plain = tuple(each for each in self.hypotheses if not has_tables(each))
-        if has_tables(goal) or len(plain) == len(self.hypotheses):
+        if has_tables(goal) or has(goal, sympy.Sum):
             return False
-        return _quickly_follows(goal, Context(self.search, plain))
+        nearest = tuple(each for each in plain if free(each) <= free(goal))
+        fewer = (few for few in (nearest, plain) if len(few) < len(self.hypotheses))
+        return any(_quickly_follows(goal, Context(self.search, few)) for few in fewer)
 
     def _defined_unknowns(self, point: Point) -> dict[sympy.Symbol, Term]:
         numbers = {variable: sympy.Rational(value) for variable, value in point.items()}

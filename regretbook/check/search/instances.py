@@ -16,7 +16,7 @@ from ..arithmetic.context import Context
 from ..kernel.citations import Citation
 from ..kernel.rules import At, Lemma, Rule, Throughout
 from ..language.expressions import parse
-from ..language.terms import INFINITIES, KINKED, Mean, Node, Table, Term, Variable, free, shape
+from ..language.terms import COMPARISONS, has, INFINITIES, KINKED, Mean, Node, Table, Term, Variable, free, shape
 
 MOST_INSTANCES, MOST_MATCHES = 8, 400  # of one fact on one line
 CURVED = sympy.log, sympy.exp, sympy.Pow, *KINKED[:-1]
@@ -40,6 +40,8 @@ def entries(terms: Iterable[Term], around: Binders = ()) -> Iterator[Entry]:
             binder = point, Node(head, 0, index, *rest)
             yield from entries([substitute(body, {index: point})], (*around, binder))
             yield from entries(rest, around)
+        elif around and head in COMPARISONS and has(term, sympy.Sum):
+            continue  # To average a fact about its terms says nothing of the event's chance.
         elif head not in (sympy.Sum, sympy.Integral, sympy.Derivative):
             if isinstance(head, Table) or head in CURVED:
                 yield Entry(term, around)

@@ -62,7 +62,8 @@ def ways_inside(left: Basic, right: Basic) -> Iterator[tuple[Symbol, list[Pair]]
         pairs = []
         with suppress(ValueError):
             yield _index(where), (pairs := list(aligned(*sides, _index(where))))
-        if pairs != [pair]:
+        others = (its for side in sides for _, _, its in _outermost(side) if its != where)
+        if pairs != [pair] and all(isinstance(its[0], Law) for its in others):
             yield _index(where), [pair]
 
 

@@ -27,14 +27,14 @@ ROUND_NUMBERS = [
 ]
 
 
-def settle(question: Question) -> None:
+def settle(question: Question, rounds: tuple[bool, ...] = (False, True)) -> None:
     if question.goal == FALSE and _sample(question) or question.is_evident():
         return
     is_exponential = any(
         isinstance(part, sympy.exp) or part.is_Pow and not part.exp.is_Rational
         for part in subterms(question.goal)
     )
-    for thorough in (False, True):
+    for thorough in rounds:
         for in_logarithms in (False, True)[: 1 + is_exponential]:
             for point in _attempts(question, thorough=thorough, in_logarithms=in_logarithms):
                 if point is None or _fails_near(question, point):

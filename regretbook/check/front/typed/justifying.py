@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 import sympy
 from sympy import Basic
@@ -20,9 +21,11 @@ from ...kernel.citations import Citation
 from ...kernel.derivations import Chain, consistent
 from ...kernel.justifications import Cases, Justification, Termwise
 from ...kernel.rules import Lemma
+from ...language.averages import Average
 from ...language.errors import NotProved, Refuted
 from ...language.expressions import parse
-from ...language.terms import Node, Term
+from ...language.terms import Mean, Node, Term, has
+from ...search.hasty import HastySearch
 from ...search.instances import parts_of
 from ...search.matching_sums import FOR_A_TERM, Pair, ways_inside
 from .reasons import Reasons, Use
@@ -45,11 +48,12 @@ class Step:
     reasons: Reasons
     given: tuple[Basic, ...]
     standing: tuple[Use, ...] = ()
+    search: Any = field(default=search, compare=False)
     tries: Iterator[int] = field(default_factory=count, compare=False)
 
     @cached_property
     def context(self) -> Context:
-        return consistent(self.given, search)[1]
+        return consistent(self.given, self.search)[1]
 
     @cached_property
     def sides(self) -> list[Term]:
@@ -60,6 +64,10 @@ class Step:
         return usable(self.reasons.uses, self.sides, self.context)
 
     @cached_property
+    def further(self) -> Usable:
+        return usable(self.reasons.uses, self.sides + self.near.terms_brought_in(), self.context)
+
+    @cached_property
     def wide(self) -> Usable:
         cited = {use.name for use in self.reasons.uses}
         standing = [use for use in self.standing if use.name not in cited]
@@ -68,15 +76,36 @@ class Step:
 
     def plan(self) -> Plan | None:
         """Raise `Refuted` if the step is false outright, which no other plan could change."""
-        if found := self._with(self.near.lemmas):
-            return found
-        return self._term_by_term() or self._widely() or self._by_cases()
+        found = replace(self, search=(hasty := HastySearch()), tries=count())._plan()
+        return self._plan() if hasty.has_given_up and not found else found
 
-    def _with(self, lemmas: tuple[Citation, ...], **more: object) -> Plan | None:
-        by = replace(Justification(lemmas, self.reasons.move), **more)  # type: ignore[arg-type]
+    def _plan(self) -> Plan | None:
+        ways = [self._directly, self._widely, self._term_by_term, self._by_cases]
+        if self._seems_to_be_about_terms():
+            ways.insert(0, ways.pop(2))
+        return next(filter(None, (way() for way in ways)), None)
+
+    def _seems_to_be_about_terms(self) -> bool:
+        """Then the step is best taken apart at once: nested sums are slow to compare whole."""
+        if not isinstance(self.search, HastySearch):
+            return True
+        said = (x for cited in self.near.lemmas for x in parts_of(cited)[:1])
+        has_sums = all(has(side, sympy.Sum) for side in self.sides)
+        is_a_chance = isinstance(self.left, Average) and self.left.has(sympy.Piecewise)
+        return bool(
+            self.reasons.uses
+            and (has_sums or is_a_chance)
+            and not any(has(x, sympy.Sum, Mean) for x in said)
+        )
+
+    def _directly(self) -> Plan | None:
+        return self._with(self.near.lemmas)
+
+    def _with(self, lemmas: tuple[Citation, ...], **more: Any) -> Plan | None:
+        by = replace(Justification(lemmas, self.reasons.move), **more)
         if next(self.tries) < MOST_TRIES:
             try:
-                chain = Chain(self.left, self.given, search)
+                chain = Chain(self.left, self.given, self.search)
                 proof = chain.then(self.relation, self.right, by)
                 return Plan(by, chain.lemma())
             except NotProved as error:
@@ -86,8 +115,12 @@ class Step:
 
     def _widely(self) -> Plan | None:
         """Keep only the standing facts that are needed, since the proof will rest on them."""
+        if len(self.further.instances) > len(self.near.instances) and (
+            found := self._with(self.further.lemmas)
+        ):
+            return found
         instances = self.wide.instances
-        if len(instances) <= len(self.near.instances) or not (
+        if len(instances) <= len(self.further.instances) or not (
             found := self._with(self.wide.lemmas)
         ):
             return None
@@ -104,17 +137,17 @@ class Step:
                 if not (terms := [x for x in zip(pairs, plans, strict=True) if x[1]]):
                     continue
                 wholes = tuple(pair.whole(Citation.of(plan.lemma)) for pair, plan in terms if plan)
-                if found := self._with(self.near.lemmas + wholes):
-                    each = (Termwise((index,), plan.by, pair) for pair, plan in terms if plan)
-                    by = Justification(self.near.lemmas, self.reasons.move, tuple(each))
-                    return replace(found, by=by)
+                each = tuple(Termwise((index,), plan.by, pair) for pair, plan in terms if plan)
+                for others in dict.fromkeys([0, len(self.near.lemmas)]):
+                    if found := self._with((lemmas := self.near.lemmas[:others]) + wholes):
+                        return replace(found, by=Justification(lemmas, self.reasons.move, each))
         return None
 
     def _for_a_term(self, pair: Pair, index: sympy.Symbol) -> Plan | None:
         relation, given = FOR_A_TERM.get(self.relation, self.relation), pair.hypotheses(self.given)
         return replace(
             self, left=pair.left, relation=relation, right=pair.right, given=given
-        ).plan()
+        )._plan()
 
     def _by_cases(self) -> Plan | None:
         """Where the provisos of a fact fail, the step may hold without that fact."""
