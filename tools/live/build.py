@@ -24,6 +24,7 @@ PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.j
 # Not f2py: `from numpy import *` loads it, and sympy's lambdify does that.
 UNUSED = ["tests", "benchmarks", "include", "bin", "share", "libz3.so.*", "*.pyi", "*.a"]
 SHIPPED = ["__init__", "book/__init__", "book/needed_code", "live/__init__", "live/runner"]
+SHIPPED += ["book/formula_pieces", "book/proof_layout"]
 NOTICE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
 
 
