@@ -8,10 +8,9 @@ from tools.live.runner import relied_on
 EARLIER = [
     "from book import known, check",
     "x = 1",
-    "steps = check.chain(x)",
-    "known.lemma.proved(steps)",
-    "for each in (known.one, known.two):\n    each.proved([])",
-    "with check.as_written():\n    known.theorem.proved(known.lemma.at({}))",
+    "check.prove(known.lemma, 'by fact')",
+    "display(check.prove(known.one, 'by fact'), check.prove(known.two, 'by fact'))",
+    "check.prove(known.theorem, 'two <= 3 by fact, lemma(x = 1)  # not by one')",
     "x = 2",
 ]
 
@@ -19,12 +18,12 @@ EARLIER = [
 @pytest.mark.parametrize(
     ("source", "places"),
     [
-        ("check.equal(1, 1, by=known.fact)", []),
-        ("check.equal(x, 2)", [6]),
+        ("check.prove(known.lemma, 'by fact')", []),
+        ("check.equal(x, 2)", [5]),
         ("x = 3\ncheck.equal(x, 3)", []),
-        ("check.equal(1, 1, by=known.lemma)", [1, 2, 3]),
-        ("check.equal(1, 1, by=known.theorem)", [1, 2, 3, 5]),
-        ("check.equal(1, 1, by=known.two)", [4]),
+        ("check.prove(known.next, 'by lemma')", [2]),
+        ("check.prove(known.next, 'by theorem')", [2, 4]),
+        ("check.prove(known.next, 'by two')", [3]),
     ],
 )
 def test_it_relies_on_its_names_and_on_the_proofs_of_its_lemmas(source, places):

@@ -6,12 +6,13 @@ what counts as changed is what looks changed. This module is shipped to the page
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from regretbook.check.display.typeset import width
 
 WIDEST = 24  # What fits on a phone in a nested proof, by the estimate of `width`.
+MOST_CHANGED = 0.8
 TOKEN = re.compile(
     r"\\(?:left|right)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\?.)|\\(?:begin|end|text)\{[^{}]*\}"
     r"|\\[a-zA-Z]+\s*|\\?.",
@@ -40,17 +41,24 @@ class Bracketed(NamedTuple):
 
 
 def terms_of(formula: str, before: str = "") -> list[Term]:
-    """If all of the formula has changed, none of it is picked out."""
+    """If nearly all of the formula has changed, none of it is picked out."""
     terms = _terms(formula, before)
-    if all(piece.is_changed for term in terms for run in term for piece in run):
+    changed = (piece.tex for term in terms for run in term for piece in run if piece.is_changed)
+    if len("".join(changed)) > MOST_CHANGED * len(formula):
         terms = _terms(formula, formula)
-    return [[_joined(run) for run in term] for term in terms]
+    if _width(formula) <= WIDEST:
+        terms = [[[piece for term in terms for run in term for piece in run]]]
+    terms = [[_joined(run) for run in term] for term in terms]
+    places = [(run, i) for term in terms for run in term for i in range(len(run))]
+    for (left, i), (right, j) in pairwise(places):  # A sign's spacing needs a neighbour.
+        left[i] = left[i]._replace(tex=left[i].tex + "{}")
+        right[j] = right[j]._replace(tex="{}" + right[j].tex)
+    return terms
 
 
 def _joined(run: Run) -> Run:
-    """The empty groups keep the space that a sign has beside its neighbours."""
     alike = groupby(run, key=lambda piece: piece.is_changed)
-    return [Piece(f"{{}}{' '.join(x.tex for x in xs)}{{}}", changed) for changed, xs in alike]
+    return [Piece(" ".join(x.tex for x in pieces), is_changed) for is_changed, pieces in alike]
 
 
 def _terms(formula: str, before: str) -> list[Term]:
@@ -69,10 +77,8 @@ def _terms(formula: str, before: str) -> list[Term]:
 def _runs(factor: str, earlier: list[str]) -> list[Run]:
     """Open its bracket if that is too wide, or if only what is inside has changed."""
     is_changed, whole = factor not in earlier, _bracketed(factor)
-    if whole is None:
-        return [[Piece(factor, is_changed)]]
-    alike = [x for x in map(_bracketed, earlier) if x and _outside(x) == _outside(whole)]
-    if not (alike and is_changed) and _width(factor) <= WIDEST:
+    alike = [x for x in map(_bracketed, earlier) if x and whole and _outside(x) == _outside(whole)]
+    if whole is None or (not (alike and is_changed) and _width(factor) <= WIDEST):
         return [[Piece(factor, is_changed)]]
     runs = [run for term in _terms(whole.inside, alike[0].inside if alike else "") for run in term]
     # \left and \right must be in one piece, so this bracket has a fixed size.

@@ -10,8 +10,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from regretbook.check.display.data import ClaimData, PartData, ReasonData
+from regretbook.check.display.outline import GOAL
 
-from .formula_pieces import terms_of
+from .formula_pieces import Run, terms_of
+
+DISPLAY = r"\displaystyle "
 
 
 class Box(NamedTuple):
@@ -24,7 +27,7 @@ class Box(NamedTuple):
 
 
 def proof(claim: ClaimData) -> Box:
-    verdict = Box("verdict", list(_small(claim["verdict"])))
+    verdict = Box("verdict", list(words(claim["verdict"], style="")))
     return Box("whole", [*_nested(claim["proof"], 0), verdict])
 
 
@@ -38,8 +41,10 @@ def _nested(parts: Sequence[PartData], depth: int) -> Iterator[Box]:
 
 def _sentence(part: PartData) -> Box:
     label: list[Box | str] = [Box("label", [part["label"]]), " "] if part["label"] else []
-    by = [x for reasons in part["reasons"] for x in (" By ", *_reasons(reasons), ".")]
-    return Box("sentence", [*label, *large(part["words"]), *by])
+    lead = " By " if part["words"] else "By "
+    by = [x for reasons in part["reasons"] for x in (lead, *_reasons(reasons), ".")]
+    kind = "goal" if part["label"] == GOAL else "sentence"
+    return Box(kind, [*label, *words(part["words"]), *by])
 
 
 def _chain(part: PartData) -> Box:
@@ -56,42 +61,34 @@ def _reasons(reasons: Sequence[ReasonData]) -> Iterator[Box | str]:
     for i, reason in enumerate(reasons):
         yield from ["; "] * bool(i)
         if reason["fact"] or reason["statement"]:
-            says = Box("sentence", list(large(reason["statement"])))
+            says = Box("sentence", list(words(reason["statement"])))
             yield Box("reason", [reason["words"]], reason["fact"], None if reason["fact"] else says)
         else:
-            yield from _small(reason["words"])
-        yield from _small(reason["values"] and f", with {reason['values']}")
+            yield from words(reason["words"], style="")
+        yield from words(reason["values"] and f", with {reason['values']}", style="")
 
 
-def formula(tex: str, before: str = "", end: str = "") -> list[Box]:
+def formula(tex: str, before: str = "", end: str = "", style: str = DISPLAY) -> list[Box]:
     """`end` is punctuation, which must not start a line."""
+
+    def set_out(run: Run) -> Box:
+        pieces = [(Box("math", [style + piece.tex]), piece.is_changed) for piece in run]
+        boxes = [Box("changed", [math]) if is_changed else math for math, is_changed in pieces]
+        return Box("run", [*boxes, end] if end and run is terms[-1][-1] else boxes)
+
     terms = terms_of(tex, before)
-    boxes = []
-    for term in terms:
-        runs = []
-        for run in term:
-            pieces: list[Box | str] = []
-            for piece in run:
-                math = Box("math", [rf"\displaystyle {piece.tex}"])
-                pieces.append(Box("changed", [math]) if piece.is_changed else math)
-            runs.append(Box("run", pieces + [end] * (bool(end) and run is terms[-1][-1])))
-        boxes.append(Box("term", runs))
-    return boxes
+    return [_as_one([set_out(run) for run in term]) for term in terms]
 
 
-def large(words: str) -> Iterator[Box | str]:
-    """Read text with $TeX$, whose formulas are as large as a display's, and may break."""
-    for text, tex, end in _in_threes(words):
-        yield from filter(None, [text])
-        yield from formula(tex, end=end) if tex else ()
+def _as_one(boxes: list[Box]) -> Box:
+    return boxes[0] if len(boxes) == 1 else Box("term", boxes)
 
 
-def _small(words: str) -> Iterator[Box | str]:
-    for text, tex, end in _in_threes(words):
-        yield from filter(None, [text, tex and Box("math", [tex]), end])
-
-
-def _in_threes(words: str) -> Iterator[tuple[str, str, str]]:
-    """Yield each stretch of text, with the formula and the punctuation that follow it."""
-    parts = [*re.split(r"\$([^$]+)\$([.,;]?)", words), "", ""]
-    return zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+def words(text: str, style: str = DISPLAY) -> Iterator[Box | str]:
+    """Read text with $TeX$."""
+    parts = [*re.split(r"\$([^$]+)\$([.,;]?)", text), "", ""]
+    for plain, tex, end in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        if plain:
+            yield plain
+        if tex.strip():
+            yield _as_one(formula(tex, end=end, style=style))

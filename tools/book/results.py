@@ -1,6 +1,7 @@
 """The table of results and the list of pitfalls, read off the notebooks and their stored output."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,15 +57,29 @@ def _with_its_proof(cells: list[Cell], claim: Statement, found: list[Statement])
     limit = next((box.cells.start for box in later if box.kind == "Theorem"), len(cells))
     lemmas = {box.cells.start for box in later if box.kind in CLAIMS}
     details = {i for box in later if box.kind == "Details" for i in box.cells}
+    ends = _ends_of_proofs(cells)
     owed = 0  # Proofs of lemmas that were stated after the claim.
     for i in range(claim.cells.start, limit):
         owed += i in lemmas
-        owed -= text(cells[i]).count(r"\square") if cells[i]["cell_type"] == "markdown" else 0
+        owed -= ends[i]
         if owed < 0:
             rest = range(i + 1, limit)
             prose = (j for j in rest if cells[j]["cell_type"] == "markdown" and j not in details)
             return range(claim.cells.start, next(prose, limit))
     return range(0)
+
+
+def _ends_of_proofs(cells: list[Cell]) -> Counter[int]:
+    """Count each cell's □. Where a box has several typed proofs, the last is the one that ends."""
+    prose = (i for i, cell in enumerate(cells) if cell["cell_type"] == "markdown")
+    boxes = {name: i for i, cell in enumerate(cells) for name in cell["metadata"].get("states", [])}
+    last = {
+        boxes[claim["proves"]]: i
+        for i, cell in enumerate(cells)
+        for claim in proved_claims([cell])
+        if "proof" in claim and claim["proves"] in boxes
+    }
+    return Counter({i: text(cells[i]).count(r"\square") for i in prose}) + Counter(last.values())
 
 
 def _bound(cells: list[Cell], theorem: Statement) -> str:

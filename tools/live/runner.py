@@ -8,6 +8,7 @@ import builtins
 import io
 import json
 import linecache
+import re
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -141,26 +142,28 @@ def relied_on(earlier: list[str], source: str) -> list[int]:
     An import makes nothing: any cell could have had it.
     """
     above = [(step, i) for i, cell in enumerate(earlier) for step in _with_lemmas(cell)]
-    wanted = free_names([source]) | _dotted_names(ast.parse(source))
+    wanted = free_names([source]) | {
+        x for step in _with_lemmas(source) for x in step.reads if "." in x
+    }
     used = (above[place] for place in needed_places([step for step, _ in above], wanted))
     return sorted({i for step, i in used if not isinstance(step.node, ast.Import | ast.ImportFrom)})
 
 
 @cache
 def _with_lemmas(cell: str) -> list[Step]:
-    """Count `theory.margin` as a name, which `theory.margin.proved(...)` alters."""
+    """`check.prove(theory.x, "… by y")` alters the name `theory.x`, and reads `theory.y`."""
     found = []
     for step in _steps_of(cell):
-        cited = _dotted_names(step.node)
-        proved = {name.removesuffix(".proved") for name in cited if name.endswith(".proved")}
-        if proved & step.binds:  # A loop over lemmas, which may be any that it names.
-            proved = cited
-        found.append(step._replace(reads=step.reads | cited, alters=step.alters | proved))
+        for call in (x for x in ast.walk(step.node) if isinstance(x, ast.Call)):
+            match ast.unparse(call.func), call.args:
+                case "check.prove", [ast.Attribute() as lemma, ast.Constant(str(text))]:
+                    reasons = " ".join(re.findall(r"\bby\b(.*)", re.sub("#.*", "", text)))
+                    theory = ast.unparse(lemma.value)
+                    cited = {f"{theory}.{name}" for name in re.findall(r"\w+", reasons)}
+                    proved = {ast.unparse(lemma)}
+                    step = step._replace(reads=step.reads | cited, alters=step.alters | proved)
+        found.append(step)
     return found
-
-
-def _dotted_names(code: ast.AST) -> set[str]:
-    return {ast.unparse(node) for node in ast.walk(code) if isinstance(node, ast.Attribute)}
 
 
 @cache

@@ -11,7 +11,7 @@ from sympy import Expr
 
 from regretbook.check.display.typeset import tex
 
-MAKERS = {"THEORY", "fact", "lemma", "Charge", "PerEpisode"}  # They serve a theory's own modules.
+MAKERS = {"THEORY", "Charge", "PerEpisode"}  # They serve a theory's own modules.
 
 
 def _is_ours(annotation: Any) -> bool:
@@ -52,7 +52,7 @@ def typeset(app: Sphinx, what: str, name: str, thing: Any, options: Any, lines: 
 def list_theory(
     app: Sphinx, what: str, name: str, thing: Any, options: Any, lines: list[str]
 ) -> None:
-    """Give each topic of a theory one paragraph, with the names that it defines."""
+    """Give each topic of a theory a paragraph with its notation, and then name the statements."""
     if what != "module" or not hasattr(thing, "THEORY"):
         return
     topics = [x for x in vars(thing).values() if getattr(x, "THEORY", None) is thing.THEORY]
@@ -61,7 +61,14 @@ def list_theory(
         defined = {x.get_name() for x in symbols if x.is_assigned()} - MAKERS
         names = [x for x in vars(topic) if x in defined and x[0] != "_"]
         about = [] if topic is thing else [" ".join(topic.__doc__.split())]
-        lines += ["", *about, ", ".join(f"``{x}``" for x in names) + ".", ""]
+        lines += ["", *about, _as_code(names), ""] * bool(names)
+    facts = [name for name, x in thing.THEORY.names.items() if x.uses is None]
+    lemmas = [name for name in thing.THEORY.names if name not in facts]
+    lines += ["", f"The facts are {_as_code(facts)}", "", f"The lemmas are {_as_code(lemmas)}", ""]
+
+
+def _as_code(names: list[str]) -> str:
+    return ", ".join(f"``{name}``" for name in names) + "."
 
 
 def register(app: Sphinx) -> None:

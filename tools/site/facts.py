@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from docutils import nodes
-from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
@@ -15,8 +14,8 @@ from regretbook.check.front.theories import Stated
 from ..book.box_formulas import range_of
 from ..book.catalogue import Statement
 from ..book.derivations import LABELS, Derivations
-from ..book.proof_layout import Box, large
-from .proofs import nodes_of
+from ..book.proof_layout import Box, words
+from .proofs import drawn_from, link
 
 
 class ListTheory(SphinxDirective):
@@ -42,19 +41,18 @@ class ListTheory(SphinxDirective):
 
 
 def _entry(name: str, statement: Stated, box: Statement | None) -> nodes.Element:
-    is_standing = statement in statement.theory.standing
-    kind = "fact" if statement.uses is None else "lemma"
-    about = nodes_of(Box("about", [f"A standing {kind}" if is_standing else f"A {kind}"]))
+    standing = "standing " * (statement in statement.theory.standing)
+    about = drawn_from(
+        Box("about", [f"A {standing}{'fact' if statement.uses is None else 'lemma'}"])
+    )
     if box and box.label:
-        target = {"refdomain": "std", "reftype": "ref", "reftarget": box.label}
-        link = pending_xref("", nodes.inline("", box.title), refexplicit=True, **target)
-        about.extend([nodes.Text(" of "), link])
-    cited = [Box("label", [statement.name]), ", cited as ", Box("name", [name]), ". "]
-    heading = nodes_of(Box("sentence", cited))
-    heading.append(about)
+        about.extend([nodes.Text(", stated in "), link(box.label, nodes.Text(box.title))])
     about.append(nodes.Text("."))
-    says = large(f"${tex(statement.statement)}${range_of(statement)}.")
-    entry = nodes_of(Box("entry", [Box("nest", [Box("sentence", list(says))])]))
+    cited = [Box("label", [statement.name]), ", cited as ", Box("code", [name]), ". "]
+    heading = drawn_from(Box("sentence", cited))
+    heading.append(about)
+    says = Box("sentence", list(words(f"${tex(statement.statement)}${range_of(statement)}.")))
+    entry = drawn_from(Box("entry", [Box("nest", [says])]))
     entry.insert(0, heading)
     return entry
 

@@ -10,7 +10,6 @@ from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 
 from regretbook.check.display.data import MIME_TYPE
-from regretbook.check.display.outline import GOAL
 
 from ..book import proof_layout
 from ..book.derivations import LABELS
@@ -18,7 +17,7 @@ from ..book.proof_layout import Box
 from .boxes import folded, summary
 
 BLOCKS = dict.fromkeys(["whole", "nest", "chain", "left", "steps", "step", "entry"], "div")
-TAGS = BLOCKS | {"sentence": "p", "verdict": "p", "label": "strong"}
+TAGS = BLOCKS | {"sentence": "p", "goal": "p", "verdict": "p", "label": "strong"}
 STAYS_OPEN = {"exercise", "solution", "tag_show-input"}
 
 
@@ -26,15 +25,17 @@ class drawn(nodes.General, nodes.TextElement):
     """A box of the layout."""
 
 
-def nodes_of(box: Box | str) -> nodes.Node:
-    if isinstance(box, str):
-        return nodes.Text(box)
+def link(label: str, *words: nodes.Node) -> pending_xref:
+    target = {"refdomain": "std", "reftype": "ref", "reftarget": label, "refexplicit": True}
+    return pending_xref("", nodes.inline("", "", *words), **target)
+
+
+def drawn_from(box: Box) -> nodes.Element:
     if box.kind == "math":
         return nodes.math("", str(box.children[0]))
-    children = [nodes_of(child) for child in box.children]
+    children = [nodes.Text(x) if isinstance(x, str) else drawn_from(x) for x in box.children]
     if box.fact in LABELS:
-        target = {"refdomain": "std", "reftype": "ref", "reftarget": LABELS[box.fact]}
-        children = [pending_xref("", nodes.inline("", "", *children), refexplicit=True, **target)]
+        children = [link(LABELS[box.fact], *children)]
     node = drawn("", "", *children, kind=box.kind, classes=[f"proof-{box.kind}"])
     if box.says:
         node["html"] = {"data-says": json.dumps(box.says), "tabindex": "0"}
@@ -53,9 +54,10 @@ class ClaimRenderer:
             return [] if data.mime_type == MIME_TYPE else None
         cells = renderer.renderer.nb_client.notebook.cells[: data.cell_index]
         above = [cell.metadata["states"] for cell in cells if "states" in cell.metadata]
+        whole = proof_layout.proof(claim)
         if above[-1:] == [[claim["proves"]]]:  # The box above says just this.
-            claim = {**claim, "proof": [x for x in claim["proof"] if x["label"] != GOAL]}
-        return [nodes_of(proof_layout.proof(claim))]
+            whole = Box(whole.kind, [x for x in whole.children if getattr(x, "kind", "") != "goal"])
+        return [drawn_from(whole)]
 
 
 def fold_sources(app: Sphinx, page: nodes.document) -> None:
@@ -93,7 +95,7 @@ def _add_style(app: Sphinx, config: Any) -> None:
 def register(app: Sphinx) -> None:
     latex = (
         lambda writer, node: writer.body.append(rf"\proof{node['kind']}{{"),
-        lambda writer, node: writer.body.append("}" + "%\n" * (node["kind"] in TAGS)),
+        lambda writer, node: writer.body.append("}" + "%\n" * (node["kind"] in BLOCKS)),
     )
     app.add_node(drawn, html=(_open_html, _close_html), latex=latex)
     app.add_latex_package("proofs", after_hyperref=True)

@@ -8,14 +8,14 @@ import ast
 import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-
-from regretbook.check.display.data import LineData
+from itertools import pairwise
 
 from ..book.catalogue import title
-from ..book.claims import proved_claims
+from ..book.formula_pieces import terms_of
 from ..book.solutions import code_of
 from . import prose
-from .fragments import Unresolved, find, holds, single, span
+from .chains import chain_in
+from .fragments import THROUGH, Unresolved, find, holds, single, span
 from .passages import Book, Passage
 from .pictures import Picture
 
@@ -67,7 +67,8 @@ class Quotations:
     def steps(
         self,
         where: str,
-        fragment: str,
+        what: str,
+        citing: str = "",
         only: str = "",
         why: Mapping[str, str] | None = None,
         mark: Sequence[str] = (),
@@ -75,32 +76,27 @@ class Quotations:
     ) -> str:
         """A checked chain, revealed a line at a time, with the hypotheses that it was checked for.
 
-        `only` keeps some lines, `why` gives the lines with its keys a reason for the classroom, and
-        `mark` colours terms. `pair` is as for `display`.
+        `what` is a lemma's name, for the last chain of its typed proof or the one that is `citing`
+        a fact; or else it is a fragment of a chain. `only` keeps some lines, and `why` gives some a
+        reason for the classroom: each names a line by a fact that it cites, or by a fragment.
+        `mark` colours terms, in place of what has changed. `pair` is as for `display`.
         """
-        claims = (
-            (" ".join([x["first"], *map(_step, x["lines"])]), x)
-            for x in proved_claims(self._book[where].cells)
-        )
-        claim = find(claims, fragment, f"checked chain in {where}")
-        words = list(map(_step, claim["lines"]))
-        kept = span(words, only, "step") if only else range(len(words))
-        steps = [claim["lines"][i] for i in kept]
-        reasons = {i: _reason(claim["lines"][i]["reason"]) for i in kept}
-        for key, reason in (why or {}).items():
-            reasons[find(((words[i], i) for i in kept), key, "step")] = reason
+        chain = chain_in(self._book[where].cells, what, citing)
+        ends = [chain.place(end) for end in only.split(THROUGH)] if only else []
+        kept = range(min(ends), max(ends) + 1) if ends else range(len(chain.lines))
+        reasons = {i: _reason(chain.lines[i]["reason"]) for i in kept}
+        reasons |= {chain.place(key): reason for key, reason in (why or {}).items()}
         # A part starts from the line above it, so each relation stays true.
-        first = claim["lines"][kept.start - 1]["formula"] if kept.start else claim["first"]
-        shown = _at_one_pair if pair else str
-        formulas = [shown(first), *(shown(f"{x['relation']} {x['formula']}") for x in steps)]
-        for term in mark:
-            if not any(term in formula for formula in formulas):
-                raise Unresolved(f"no line of the chain has “{term}”")
-            formulas = [formula.replace(term, rf"\marked{{{term}}}") for formula in formulas]
-        left, *rights = formulas
-        lines = (rf"\step{{{x}}}{{{reasons[i]}}}" for x, i in zip(rights, kept, strict=True))
+        sides = [chain.first, *(line["formula"] for line in chain.lines)][
+            kept.start : kept.stop + 1
+        ]
+        left, *rights = _marked(list(map(_at_one_pair, sides)) if pair else sides, mark)
+        lines = (
+            rf"\step{{{chain.lines[i]['relation']} {right}}}{{{reasons[i]}}}"
+            for i, right in zip(kept, rights, strict=True)
+        )
         body = textwrap.indent("\\pause\n".join(f"{line}\n" for line in lines), "  ")
-        given = f", for {'; '.join(claim['hypotheses'])}" if claim["hypotheses"] else ""
+        given = f", for {'; '.join(chain.hypotheses)}" if chain.hypotheses else ""
         if pair:
             given += r". We leave out $(s,a)$, and write $n$ for the count"
         source = rf"\source{{Checked by machine{given}.}}"
@@ -155,8 +151,21 @@ class Quotations:
         return "\n".join([rf"\begin{{tabular}}{{{'r' * len(rows[0])}}}", *lines, r"\end{tabular}"])
 
 
-def _step(line: LineData) -> str:
-    return f"{line['relation']} {line['formula']} {line['reason']}"
+def _marked(formulas: list[str], terms: Sequence[str]) -> list[str]:
+    if not terms:
+        return [formulas[0], *(_with_changes(new, old) for old, new in pairwise(formulas))]
+    for term in terms:
+        if not any(term in formula for formula in formulas):
+            raise Unresolved(f"no line of the chain has “{term}”")
+        formulas = [formula.replace(term, rf"\marked{{{term}}}") for formula in formulas]
+    return formulas
+
+
+def _with_changes(formula: str, before: str) -> str:
+    pieces = [piece for term in terms_of(formula, before) for run in term for piece in run]
+    bare = [(x.tex.removeprefix("{}").removesuffix("{}"), x.is_changed) for x in pieces]
+    marked = (rf"\marked{{{tex}}}" if is_changed else tex for tex, is_changed in bare)
+    return " ".join(marked) if any(x.is_changed for x in pieces) else formula
 
 
 def _reason(words: str) -> str:

@@ -29,6 +29,7 @@ class PartData(TypedDict):
     words: str  # text with $TeX$
     first: str
     lines: list[LineData]
+    given: list[str]  # the chain's hypotheses, as TeX
     reasons: list[list[ReasonData]]  # for each line, or for the sentence
 
 

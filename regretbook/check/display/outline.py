@@ -11,7 +11,7 @@ from ..language.averages import Average
 from ..language.expressions import Named, entries_of
 from ..language.terms import sign_of
 from .data import PartData, ReasonData
-from .typeset import TEX_SPECIALS, Statement, markdown
+from .typeset import TEX_SPECIALS, Statement, markdown, tex
 
 GOAL = "To show."
 
@@ -82,6 +82,7 @@ def as_data(parts: Sequence[Part]) -> Iterator[PartData]:
             words=part.words,
             first=first,
             lines=lines,
+            given=list(map(tex, part.chain._given if part.chain else ())),
             reasons=reasons,
         )
 

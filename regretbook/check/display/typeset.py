@@ -232,6 +232,13 @@ def tex(expr: Basic, *, as_written: bool = True) -> str:
         return str(Printer(as_written=as_written).doprint(expr))
 
 
+def name_in_tex(name: str) -> str:
+    """A word is set upright, so that it is not read as a product of its letters."""
+    if re.match(r"[A-Za-z]{3}", letter := tex(Symbol(name))):
+        return r"\operatorname{" + name.replace("_", r"\_") + "}"
+    return letter
+
+
 def width(formula: str) -> int:
     """Estimate the characters that TeX takes up. Scripts are small, and a fraction is stacked."""
     flat = re.sub(r"\\(left|right|hat|bar|tilde|frac|mathbb|operatorname|text|,)", "", formula)

@@ -9,7 +9,7 @@ import sympy
 from sympy import Basic, Symbol
 
 from ... import chance
-from ...display.typeset import hidden_symbols, tex
+from ...display.typeset import hidden_symbols, name_in_tex, tex
 from ...language.averages import Average, average
 from ...language.expressions import Named, Notation, symbols_of
 from ...language.terms import SIGNS
@@ -143,7 +143,7 @@ def define(text: str, scope: Scope) -> str:
         return (reader.number(tree) if places else body).xreplace(others)
 
     slots = ", ".join(f"#{i + 1}" for i in range(len(places)))
-    look = tex(Symbol(name)) + (f"({slots})" if places else "#0")
+    look = name_in_tex(name) + (f"({slots})" if places else "#0")
     members = {"tex": look, "definition": staticmethod(definition), "size": size_of(body)}
     members |= {"nargs": len(places) + len(unwritten), "hidden": len(unwritten)}
     members["bound_round"] = [set(_bound_round(x, body)) for x in symbols.values()]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import cast
 
-from sympy import Basic, Symbol
+from sympy import And, Basic, Symbol
 from sympy.core.function import AppliedUndef
 
 from ...display import typeset
@@ -14,7 +14,7 @@ from ..claims import Claim
 from ..facts import Fact, fact, relation_of
 from ..theories import Stated
 from .declarations import declare, define, named, stated
-from .formulas import conditions
+from .formulas import conditions, joined
 from .lines import Line, lines_of
 from .proofs import Goal, goal_of, with_its_reason
 from .scope import Scope
@@ -61,7 +61,7 @@ def of_lemma(lemma: Fact, text: str) -> Claim:
     goal = Goal(goal_of(lemma.statement), lemma.given, scope, head)
     proof = goal.proved(lines)
     with head.blamed():
-        provisos = tuple(f"${tex(proviso)}$" for proviso in lemma.given)
+        provisos = (f"${tex(joined(And, list(lemma.given)))}$",) if lemma.given else ()
         outline = Outline(_with_its_goal(goal.outline, goal), provisos)
         return replace(lemma.proved(proof), _outline=outline)
 
@@ -79,7 +79,8 @@ def _shown_alone(claim: Claim, goal: Goal, definitions: list[Part]) -> Claim:
     if (last := parts[-1]).depth == 0 and not last.chain:  # A closing `by` stands by the goal.
         why = "; ".join(map(str, last.reasons[0]))
         line = typeset.Line(relation_of(goal.statement), goal.statement.rhs, why)
-        parts[-1] = last._replace(chain=Statement(goal.statement.lhs, (line,), (), None, True))
+        chain = Statement(goal.statement.lhs, (line,), goal.given, None, True)
+        parts[-1] = last._replace(chain=chain)
     used = {name: cast(Fact, x) for name, x in scope.facts.items() if name in claim.rests_on}
     assumed = [Part(0, "Assumed", f"({x.words}). {x.statement}") for x in map(scope.reason, used)]
     formulas = Basic(goal.statement, *(own.statement for own in used.values()))

@@ -64,7 +64,7 @@ class Reasons:
         used = frozenset().union(*(cited.assumptions for cited in by.citations))
         for use in dict.fromkeys(use for use in self.uses if use.fact.assumptions <= used):
             reason = scope.reason(use.name)
-            at = ", ".join(f"${tex(x)} = {tex(value)}$" for x, value in use.values)
+            at = ", ".join(f"${tex(x)} = {tex(value)}$" for x, value in use.values if x != value)
             yield reason._replace(values=at)
         if self.move_words:
             yield Reason(self.move_words)
