@@ -4,13 +4,13 @@ const Proofs = {
   drawn(box, index = { facts: [] }) {
     if (typeof box === "string") return box;
     const [kind, children, fact, says] = box;
-    const element = document.createElement(["whole", "steps"].includes(kind) ? "div" : "span");
+    const element = document.createElement(says ? "button" : kind === "whole" ? "div" : "span");
     element.className = kind === "math" ? "math" : `proof-${kind}`;
     const entry = index.facts.find(({ text }) => text === fact);
     const href = entry && new URL(`${entry.page}.html#${entry.id}`, Finding.root);
     const inside = href ? element.appendChild(Object.assign(document.createElement("a"), { href })) : element;
     inside.append(...(kind === "math" ? [`\\(${children}\\)`] : children.map((x) => this.drawn(x, index))));
-    if (says) Object.assign(element, { tabIndex: 0 }).dataset.says = JSON.stringify(says);
+    if (says) element.dataset.says = JSON.stringify(says);
     return element;
   },
 };

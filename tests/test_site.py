@@ -27,6 +27,12 @@ parts:
     chapters: [{file: chapters/one}]
 """
 FIGURE = "from regretbook import show\nshow.setup()\nshow.axes('x', 'y').plot([1, 2]);"
+CAP = """check.prove(theory.cap, '''
+case count(h,s,a) >= 1: by backup
+case otherwise: by unvisited
+''')"""
+COMMENT = r"<b>50%</b> of \input{x} & [a](b)"
+ALONE = f"check.prove(r'''let x real\nshow x <= x^2 + 1\n x <= x^2 + 1  # {COMMENT}''')"
 CELLS = [
     new_markdown_cell("# First"),
     new_markdown_cell("**Definition (Zero).** Nothing."),
@@ -39,6 +45,14 @@ CELLS = [
     new_markdown_cell("**Figure.** It rises."),
     new_markdown_cell("**Exercise (X).** Multiply.", metadata={"label": "ex-x"}),
     new_markdown_cell("**Solution.** [Here](solutions/one_solutions.ipynb#cell-id=sol-x)."),
+    new_code_cell("from regretbook import check\nfrom regretbook.episodic import theory"),
+    new_markdown_cell("**Lemma (Cap).** So.", metadata={"label": "lem-cap", "states": ["the cap"]}),
+    new_code_cell(CAP),
+    new_code_cell(ALONE),
+    new_code_cell(ALONE, metadata={"tags": ["show-input"]}),
+    new_markdown_cell("**Exercise (Y).** Prove."),
+    new_code_cell(CAP, metadata={"tags": ["continued"]}),
+    new_markdown_cell("```{theory} regretbook.episodic.theory facts\n```"),
     new_code_cell("show.slider(lambda v: show.axes('x', str(v)), 'v', [1, 2], alt='Empty.')"),
 ]
 SOLUTIONS = [
@@ -112,6 +126,30 @@ def test_a_solution_folds_with_its_code(book):
     assert "import prod" not in page(book, "one").text
 
 
+def test_a_typed_proof_is_typeset_once_above_its_folded_source(book):
+    lemma, alone = page(book, "one").select(".cell.typeset")
+    assert [part.name for part in lemma.find_all(recursive=False)] == ["div", "details"]
+    assert lemma.select_one("details:not([open]) pre").text.strip() == CAP
+    assert not lemma.select(".proof-goal")  # The box above has it.
+    assert lemma.select_one(".proof-verdict").text.endswith(r"\(\square\)")
+    assert len(alone.select(".proof-chain")) == 1 and "square" not in alone.text
+    assert alone.select_one(".proof-why").text == COMMENT and not alone.select("b, .proof-why a")
+
+
+def test_a_reason_links_to_its_fact_and_the_name_that_cites_it(book):
+    one = page(book, "one")
+    link = one.select_one(".proof-reason a")
+    entry = one.select_one(link["href"]).text
+    assert link.text == "optimistic backup" and "cited as backup. A fact." in entry
+    assert r"\min" in entry and r"n_{h}^{k}(s,a) \ge 1" in entry
+    assert "A standing fact" in one.select_one("#ucb-vi-rewards").text
+
+
+def test_the_source_stays_open_in_an_exercise_or_by_a_tag(book):
+    cells = page(book, "one").select(".cell:has(.proof-whole):not(.typeset)")
+    assert [bool(cell.select("details")) for cell in cells] == [False, False]
+
+
 def test_a_slider_needs_no_kernel_and_no_other_server(book):
     one = page(book, "one")
     assert len(one.select(".slider img")) == 2 and one.select_one(".slider input[type=range]")
@@ -125,6 +163,9 @@ def test_each_link_in_print_has_its_label(book):
     source = (book / "_build/latex/book.tex").read_text()
     links = set(re.findall(r"\\hyperref\[\\detokenize\{(.*?)\}", source))
     assert "chapters/one:lem-x" in links
+    assert "chapters/one:ucb-vi-backup" in links
+    assert source.count("{prove}") == 2  # One cell asks to show its source, and one is an exercise.
+    assert r"\input{x}" not in source and r"\textbackslash{}input" in source
     assert links <= set(re.findall(r"\\label\{\\detokenize\{(.*?)\}", source))
 
 

@@ -123,7 +123,7 @@ def test_optimism_is_proved_in_fifteen_lines_from_what_the_book_says_it_uses():
     assert set(shown[MIME_TYPE]["cites"]) == {x.name for x in episodic.optimism.uses}
     assert claim.rests_on == episodic.optimism.rests_on
     headings = [(x["depth"], x["label"]) for x in shown[MIME_TYPE]["proof"] if x["label"]]
-    assert headings[1:] == [(0, "Base."), (0, "Step."), (1, "Claim"), (2, "Case"), (2, "Case")]
+    assert headings[1:] == [(0, "Base."), (0, "Step."), (1, "Claim 1"), (2, "Case"), (2, "Case")]
     assert "> > **Case** $n_{h}^{k}(s,a) \\ge 1$." in shown["text/markdown"]
     assert "> > **Case** $n_{h}^{k}(s,a) \\lt 1$." in shown["text/markdown"]
 
@@ -224,7 +224,8 @@ def test_the_verdict_shows_each_fact_on_which_it_rests():
     shown = check.prove(
         "let n integer\nfact f: n > 0\nfact idle: n < 9\nshow n >= 1 by f"
     )._repr_markdown_()
-    assert r"**Assumed** (f). $n \gt 0$; integer $n$." in shown and "idle" not in shown
+    assert shown.startswith(r"**Assumed** (f). $n \gt 0$.") and "idle" not in shown
+    assert shown.endswith("✓ Proved for integer $n$.")
 
 
 def test_a_block_lends_its_hypotheses():

@@ -17,10 +17,11 @@ def index(arm):
     return arm.mean + np.sqrt({} * np.log(arm.T) / arm.n)
 
 exercises.ucb.write_ucb(index)"""
-# What an output says in words: the marks, the verdicts, and what is printed.
+# What an output says in words: the marks, the verdicts, and what is printed. The book's leaves
+# out a proof's goal if the box above has it.
 WORDS = r"""box => {
   const copy = box.cloneNode(true);
-  copy.querySelectorAll('.math, mjx-container, button').forEach(e => e.remove());
+  copy.querySelectorAll('.math, mjx-container, button, .proof-goal').forEach(e => e.remove());
   return copy.textContent.replace(/[^\p{L}\p{N}]+/gu, '');
 }"""
 

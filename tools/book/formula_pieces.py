@@ -12,7 +12,7 @@ from typing import NamedTuple
 from regretbook.check.display.typeset import width
 
 WIDEST = 24  # What fits on a phone in a nested proof, by the estimate of `width`.
-MOST_CHANGED = 0.8
+MOST_CHANGED = 0.8  # as a share of the TeX
 TOKEN = re.compile(
     r"\\(?:left|right)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\?.)|\\(?:begin|end|text)\{[^{}]*\}"
     r"|\\[a-zA-Z]+\s*|\\?.",
@@ -43,8 +43,8 @@ class Bracketed(NamedTuple):
 def terms_of(formula: str, before: str = "") -> list[Term]:
     """If nearly all of the formula has changed, none of it is picked out."""
     terms = _terms(formula, before)
-    changed = (piece.tex for term in terms for run in term for piece in run if piece.is_changed)
-    if len("".join(changed)) > MOST_CHANGED * len(formula):
+    pieces = [piece for term in terms for run in term for piece in run]
+    if sum(len(x.tex) * (x.is_changed - MOST_CHANGED) for x in pieces) > 0:
         terms = _terms(formula, formula)
     if _width(formula) <= WIDEST:
         terms = [[[piece for term in terms for run in term for piece in run]]]

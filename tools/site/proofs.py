@@ -37,8 +37,8 @@ def drawn_from(box: Box) -> nodes.Element:
     if box.fact in LABELS:
         children = [link(LABELS[box.fact], *children)]
     node = drawn("", "", *children, kind=box.kind, classes=[f"proof-{box.kind}"])
-    if box.says:
-        node["html"] = {"data-says": json.dumps(box.says), "tabindex": "0"}
+    node["tag"] = "button" if box.says else TAGS.get(box.kind, "span")
+    node["html"] = {"type": "button", "data-says": json.dumps(box.says)} if box.says else {}
     return node
 
 
@@ -80,12 +80,11 @@ def _stays_open(node: nodes.Element | None) -> bool:
 
 
 def _open_html(writer: Any, node: drawn) -> None:
-    tag = TAGS.get(node["kind"], "span")
-    writer.body.append(writer.starttag(node, tag, "", **node.get("html", {})))
+    writer.body.append(writer.starttag(node, node["tag"], "", **node["html"]))
 
 
 def _close_html(writer: Any, node: drawn) -> None:
-    writer.body.append(f"</{TAGS.get(node['kind'], 'span')}>")
+    writer.body.append(f"</{node['tag']}>")
 
 
 def _add_style(app: Sphinx, config: Any) -> None:
