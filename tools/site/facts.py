@@ -48,7 +48,12 @@ def _entry(name: str, statement: Stated, box: Statement | None) -> nodes.Element
     if box and box.label:
         about.extend([nodes.Text(", stated in "), link(box.label, nodes.Text(box.title))])
     about.append(nodes.Text("."))
-    cited = [Box("label", [statement.name]), ", cited as ", Box("code", [name]), ". "]
+    cited: list[Box | str] = [
+        Box("label", [statement.name]),
+        ", cited as ",
+        Box("code", [name]),
+        ". ",
+    ]
     heading = drawn_from(Box("sentence", cited))
     heading.append(about)
     says = Box("sentence", list(words(f"${tex(statement.statement)}${range_of(statement)}.")))
