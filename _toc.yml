@@ -30,6 +30,7 @@ parts:
     chapters:
       - file: chapters/appendix/notation
       - file: chapters/appendix/terms
+      - file: chapters/appendix/writing_proofs
       - file: chapters/appendix/your_own_problem
       - file: chapters/appendix/results
       - file: chapters/appendix/dependencies

@@ -61,14 +61,14 @@ def world_of(t, stacks, paths, chances):
         "G_2": sets.max(axis=-1) <= np.sqrt(S * t.L / (2 * n)),
         "G_3": (abs(errors) <= radius).all(axis=-1),
     }
-    U = t.unrolled(clipping.clipped_widths(t), symbols.evaluate(growth, H=H))
+    U = t.unrolled(z := clipping.clipped_widths(t), symbols.evaluate(growth, H=H))
     plans = {"count": t.n, "b": t.b, "Q_hat": t.Q_hat, "V_hat": t.V_hat, "V_pi": t.V_policy}
     least = np.argwhere((t.best.gaps == smallest_gap(t.mdp)) & reachable(t.mdp)[..., None])[0] + 1
     frequency, chance = last(seen.swapaxes(-1, -2)), lookup(P)
 
     world = {
         **lemmas.sizes(t),
-        **{name: by_episode(x) for name, x in (plans | {"U": U, "pi": policy + 1}).items()},
+        **{name: by_episode(x) for name, x in (plans | {"U": U, "z": z, "pi": policy + 1}).items()},
         **{name: lookup(x[:, :-1].all(axis=(1, 2, 3, 4))) for name, x in events.items()},
         **dict(zip((theory.h_0, theory.s_0, theory.a_0), least, strict=True)),
         symbols.delta: t.agent.delta,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -158,6 +159,7 @@ def entries_of(entry: AppliedUndef) -> Symbol:
     return Symbol(entry.name, **type(entry).default_assumptions)
 
 
+@lru_cache(maxsize=4096)
 def variable_for(symbol: Symbol) -> Variable:
     sign = sign_of(symbol)
     understood = {name: True for name in (sign, symbol.is_integer and "integer", "real") if name}

@@ -7,7 +7,7 @@ sympy every node is one more symbol about which nothing is known.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any, TypeAlias
 
@@ -31,7 +31,17 @@ SIGNS = {
 }
 
 
-class Node(Symbol):
+class _Digested(Symbol):
+    """Its name is a digest of all that it is, so names alone are compared. That is far quicker."""
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and self.name == other.name)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+
+class Node(_Digested):
     """`head(*parts)`, left exactly as it is. The head is a class of sympy's, used only as a label.
 
     A Piecewise has the parts (value, condition, value, condition, …); a Sum or an Integral has
@@ -42,7 +52,7 @@ class Node(Symbol):
     parts: tuple[Term, ...]
 
     def __new__(cls, head: Any, *parts: Any) -> "Node":
-        terms = tuple(map(sympy.S, parts))
+        terms = tuple(part if isinstance(part, Expr) else sympy.S(part) for part in parts)
         self = Symbol.__xnew__(cls, _digest(head.__name__, *map(_name, terms)))
         self.head, self.parts = head, terms
         return self
@@ -68,29 +78,30 @@ class Table:
         default=None, compare=False
     )  # the reader's, which knows how it is written
 
-    @property
+    @cached_property
     def __name__(self) -> str:
         return Variable(self.declared).name
 
 
-class Variable(Symbol):
+class Variable(_Digested):
     """Stands for a reader's symbol, `declared`. A `serial` sets our own variables apart."""
 
     declared: Symbol
     serial: int | None
 
     def __new__(cls, declared: Symbol, serial: int | None = None) -> "Variable":
-        identity = (
-            serial,
-            getattr(declared, "dummy_index", 0),
-            sorted(declared.assumptions0.items()),
-        )
-        self = Symbol.__xnew__(cls, f"{declared.name} {_digest(repr(identity))}")
+        self = Symbol.__xnew__(cls, _name_of_variable(declared, serial))
         self.declared, self.serial = declared, serial
         return self
 
     def __getnewargs_ex__(self) -> Any:
         return (self.declared, self.serial), {}
+
+
+@lru_cache(maxsize=4096)
+def _name_of_variable(declared: Symbol, serial: int | None) -> str:
+    identity = serial, getattr(declared, "dummy_index", 0), sorted(declared.assumptions0.items())
+    return f"{declared.name} {_digest(repr(identity))}"
 
 
 def _digest(*names: str) -> str:
@@ -204,6 +215,7 @@ def opened(binder: Node) -> tuple[Any, ...]:
     return _renamed(body, index, variable), variable, *rest
 
 
+@lru_cache(maxsize=16384)
 def _renamed(term: Term, old: Variable, new: Variable) -> Term:
     if old not in free(term):
         return term

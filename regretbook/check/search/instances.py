@@ -16,7 +16,19 @@ from ..arithmetic.context import Context
 from ..kernel.citations import Citation
 from ..kernel.rules import At, Lemma, Rule, Throughout
 from ..language.expressions import parse
-from ..language.terms import COMPARISONS, has, INFINITIES, KINKED, Mean, Node, Table, Term, Variable, free, shape
+from ..language.terms import (
+    COMPARISONS,
+    INFINITIES,
+    KINKED,
+    Mean,
+    Node,
+    Table,
+    Term,
+    Variable,
+    free,
+    has,
+    shape,
+)
 
 MOST_INSTANCES, MOST_MATCHES = 8, 400  # of one fact on one line
 CURVED = sympy.log, sympy.exp, sympy.Pow, *KINKED[:-1]

@@ -26,8 +26,17 @@ from . import basic, clipping, improved, minimax, optimism
 from .history import History
 from .proof import Proof
 from .tables import Tables, synthetic_moves
+from .worked import busker_episode
 
-__all__ = ["Tables", "audit", "audit_run", "audit_tables", "synthetic_moves", "tables_of"]
+__all__ = [
+    "Tables",
+    "audit",
+    "audit_run",
+    "audit_tables",
+    "busker_episode",
+    "synthetic_moves",
+    "tables_of",
+]
 
 LARGEST_LEDGER = 30_000_000  # visits; an audit keeps them all
 LARGEST_SAMPLE = 2**30  # bytes; past this an audit samples fewer episodes

@@ -25,4 +25,6 @@ lemma basic_stage: sum(basic_width(n_k(h)) for k in 1..K) <=
   by first_visits, pigeonhole
 # basic bound
 lemma basic_bound: Pr(R(K) > basic_bound) <= 2 delta
+  by regret, level, azuma_basic, optimism_likely, certificate, uniform_likely, basic_surplus,
+    basic_stage
 """)

@@ -30,6 +30,9 @@ fact stays_reachable: P(loss) = P(loss(h+1,y) if reachable(h+1,y) else 0)
   for all h, s, a with h <= H, reachable(h,s)
 # unreachable pair
 fact never_visited: visits(h,s,a) = 0   for all h, s, a with h <= H, not reachable(h,s)
+# clipped charge
+fact charge: z(h,s,a) = clip(width(count(h,s,a)), floored_gap(h,s,a)/(4H))
+  for all h, s, a with h <= H
 # U ends at 0
 fact U_ends: U(H+1,s) = 0   for all s
 # definition of U
@@ -49,19 +52,20 @@ lemma weights: sum(rho^(h-1) for h in 1..H) <= 2H
   by largest_weight
 # U is at least 0
 standing lemma U_floor: U(h,s) >= 0   for all h, s with h <= H + 1
-  by U_ends, U_recursion
+  by charge, U_ends, U_recursion
 # mean of U
 lemma mean_of_U: E_k(U(1,state(1))) = E_k(Z_clipped)
   by tower_U, U_ends, U_recursion
 # unrolled
 lemma unrolled: Gamma(h,s) <= U(h,s) + Delta_min/2   for all h, s with h <= H, G_1, G_3
+  by the_end, plan_ends, charge, U_ends, U_recursion, clipping, largest_weight
 # at a mistake
 lemma at_a_mistake: Gamma(h,s) <= 2U(h,s)
   for all h, s, a with h <= H, a = pi(h,s), reachable(h,s), gap(h,s,a) > 0, G_1, G_3
   by least_gap, gap_below, unrolled
 # clipped certificate
 lemma clipped_certificate: episode_regret <= 2E_k(Z_clipped)   with G_1, G_3
-  by bellman, own_bellman, the_end, optimism, starts_reachable, stays_reachable, U_ends,
+  by bellman, own_bellman, the_end, optimism, starts_reachable, stays_reachable, charge, U_ends,
     U_recursion, U_floor, mean_of_U, at_a_mistake
 # the last charge
 lemma last_charge: width(n) < Delta/(4H)   for all n, Delta with n > N(Delta)
@@ -74,8 +78,13 @@ lemma stopped_inverses: sum(1/j for j in 0..M-1 if 1 <= j <= x) <= 1 + ln(x)
 # one pair's cost
 lemma pair_cost: sum(clip(width(j), Delta/(4H)) for j in 0..M-1) <= g(Delta)
   for all Delta, M with Delta <= H
+  by level, risk, long_level, last_charge, stopped_roots, stopped_inverses
 # all the charges
 lemma all_charges: sum(really(Z_clipped) for k in 1..K) <= C_gap
+  by rewards, bellman, policy_floor, optimal, value_ceiling, sorted_clips, some_gap, never_visited,
+    charge, pair_cost
 # gap-dependent bound
 lemma gap_dependent: Pr(R(K) > gap_dependent) <= 2 delta
+  by regret, level, multiplicative, optimism_likely, bernstein_likely, charge, weights,
+    clipped_certificate, all_charges
 """)

@@ -31,7 +31,8 @@ fact sorted_roots: sum(1/sqrt(n_k(h)) for k in 1..K if n_k(h) >= 1) =
 fact sorted_inverses: sum(1/n_k(h) for k in 1..K if n_k(h) >= 1) = by_pair(1/j if j >= 1 else 0)
   for all h with h <= H
 # sorting clipped widths
-fact sorted_clips: sum(really(z(h,state(h),action(h))) for k in 1..K) =
+fact sorted_clips:
+  sum(really(clip(width(met(h)), floored_gap(h,state(h),action(h))/(4H))) for k in 1..K) =
   by_pair(clip(width(j), floored_gap(h,s,a)/(4H)))   for all h with h <= H
 
 # Azuma–Hoeffding, basic

@@ -23,6 +23,7 @@ lemma local_recursion: Gamma(h,s) <= width(count(h,s,a)) + (1 + 1/H) P(Gamma)
   by recursion, improved_surplus
 # improved certificate
 lemma improved_certificate: episode_regret <= E_k(Z_improved)   with G_1, G_3
+  by the_end, tower_Gamma, plan_ends, optimism, local_recursion
 # compounding
 lemma compounding: sum(weight(h) for h in 1..H) <= (e - 1) H
 # harmonic sum
@@ -35,4 +36,6 @@ lemma improved_stage: sum(width(n_k(h)) for k in 1..K) <=
   by first_visits, pigeonhole, harmonic
 # improved bound
 lemma improved_bound: Pr(R(K) > improved_bound) <= 2 delta
+  by regret, level, azuma_improved, optimism_likely, bernstein_likely, improved_certificate,
+    compounding, improved_stage
 """)

@@ -193,12 +193,7 @@ rho = defined("rho", r"\rho", [H], lambda: bounds.growth)(H)
 floored_gap = defined(
     "floored_gap", r"\bar\Delta_{#1}(#2,#3)", [h, s, a], lambda: Max(gap(h, s, a), Delta_min)
 )
-z = _per_episode(
-    "z",
-    "z_{#1}(#2,#3)",
-    [h, s, a],
-    lambda: clip(width(count(h, s, a)), floored_gap(h, s, a) / (4 * H)),
-)
+z = PerEpisode(_table("z", "z_{#1}(#2,#3)"))
 U = PerEpisode(_table("U", "U_{#1}(#2)"))
 N = defined("N", r"n_{\max}(#1)", [Delta], lambda: bounds.visits_until_clipped)
 g = defined("g", r"g\left(#1\right)", [Delta], lambda: bounds.pair_cost)

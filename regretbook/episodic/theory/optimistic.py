@@ -23,6 +23,7 @@ lemma recursion: Gamma(h,s) = surplus(h,s,a) + P(Gamma)   for all h, s, a with h
 # certificate
 lemma certificate: episode_regret <= sum(E_k(surplus(h,state(h),action(h))) for h in 1..H)
   with G_1
+  by the_end, tower_Gamma, plan_ends, optimism, recursion
 # surplus of a visited pair
 lemma under_the_cap: surplus(h,s,a) <= b(h,s,a) + P_hat(V_hat) - P(V_hat)
   for all h, s, a with h <= H, count(h,s,a) >= 1

@@ -101,9 +101,17 @@ def declare(text: str, scope: Scope) -> str:
     return f"${', '.join(names)}$ be {'an average' if law else ' '.join(words_in_order)}"
 
 
+def _letter(name: str) -> str:
+    """A word is set upright, so that it is not taken for a product of its letters."""
+    look = tex(Symbol(name))
+    return (
+        rf"\operatorname{{{name}}}" if look == name and name.isalpha() and len(name) > 2 else look
+    )
+
+
 def _look(name: str, item: str, mean: str) -> str:
     """`Q[h](s, a)` is typeset with its first place as a subscript."""
-    look, slots = tex(Symbol(name)), (f"#{i}" for i in range(1, 10))
+    look, slots = _letter(name), (f"#{i}" for i in range(1, 10))
     below, beside = (re.findall(rf"{NAME}(?=[^\[(]*\{end})", item) for end in "])")
     if len(below) + len(beside) > MOST_PLACES:
         raise ValueError(f"{name} may have up to {MOST_PLACES} places")
@@ -143,7 +151,7 @@ def define(text: str, scope: Scope) -> str:
         return (reader.number(tree) if places else body).xreplace(others)
 
     slots = ", ".join(f"#{i + 1}" for i in range(len(places)))
-    look = tex(Symbol(name)) + (f"({slots})" if places else "#0")
+    look = _letter(name) + (f"({slots})" if places else "#0")
     members = {"tex": look, "definition": staticmethod(definition), "size": size_of(body)}
     members |= {"nargs": len(places) + len(unwritten), "hidden": len(unwritten)}
     members["bound_round"] = [set(_bound_round(x, body)) for x in symbols.values()]

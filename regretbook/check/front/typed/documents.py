@@ -28,10 +28,7 @@ def of_text(text: str) -> Claim:
             elif line.keyword == "let":
                 declare(line.rest, scope)
             elif line.keyword == "fact":
-                name, rest = named(line.rest, "fact")
-                scope.declare(name, made := fact(name, *stated(rest, scope)))
-                says = f"${tex(made.statement)}${made._range_in_tex()}."
-                scope.reasons[name] = Reason(name.replace("_", " "), statement=says)
+                _assume(line, scope)
             elif line.keyword == "given":
                 given += conditions(line.rest.lstrip(":"), scope)
             elif line.keyword == "show":
@@ -58,16 +55,26 @@ def of_lemma(lemma: Fact, text: str) -> Claim:
         scope.things = {x.name: x for x in whole.atoms(Symbol)} | {
             x.name: x.func for x in whole.atoms(AppliedUndef)
         }
+    while lines and lines[0].keyword == "fact":
+        with (line := lines.pop(0)).blamed():
+            _assume(line, scope)
     head = lines[0] if lines else Line(1, 0, "", "")
     goal = Goal(goal_of(lemma.statement), lemma.given, scope, head)
     proof = goal.proved(lines)
     with head.blamed():
-        return _with_outline(lemma.proved(proof), goal.outline)
+        return _with_outline(lemma.proved(proof), goal.outline, _assumed(proof, scope))
+
+
+def _assume(line: Line, scope: Scope) -> None:
+    name, rest = named(line.rest, "fact")
+    scope.declare(name, made := fact(name, *stated(rest, scope)))
+    says = f"${tex(made.statement)}${made._range_in_tex()}."
+    scope.reasons[name] = Reason(name.replace("_", " "), statement=says)
 
 
 def _assumed(claim: Claim, scope: Scope) -> list[Part]:
     """The verdict leaves it to the facts to say how their symbols and tables are declared."""
-    used = (scope.reason(name) for name in scope.facts if name in claim.rests_on)
+    used = (scope.reason(name) for name in scope.reasons if name in claim.rests_on)
     return [Part(0, "Assumed", f"({fact.words}). {fact.statement}") for fact in used]
 
 
