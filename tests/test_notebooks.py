@@ -86,7 +86,8 @@ def test_what_is_made_from_the_chapters_is_up_to_date():
 
 def test_every_link_names_a_file_and_a_cell_in_it():
     ids = {path: {cell.id for cell in nbformat.read(path, 4).cells} for path in ON_DISK}
-    texts = [(path, cell.source) for path in ON_DISK for cell in nbformat.read(path, 4).cells]
+    cells = [(path, cell) for path in ON_DISK for cell in nbformat.read(path, 4).cells]
+    texts = [(path, cell.source) for path, cell in cells if cell.cell_type == "markdown"]
     texts += [(path, path.read_text("utf-8")) for path in ROOT.glob("chapters/appendix/*.md")]
     found = [
         ((path.parent / file).resolve(), place)
