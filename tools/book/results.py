@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from .catalogue import OPENING, Cell, Statement, chapters, statements, text, title
+from .catalogue import OPENING, Cell, Statement, chapters, statements, tags, text, title
 from .claims import proved_claims
 from .derivations import SLOT, Derivations
 from .links import Link, links, moved
@@ -70,14 +70,14 @@ def _with_its_proof(cells: list[Cell], claim: Statement, found: list[Statement])
 
 
 def _ends_of_proofs(cells: list[Cell]) -> Counter[int]:
-    """Count each cell's □. Where a box has several typed proofs, the last is the one that ends."""
+    """Count each cell's □. Of a box's typed proofs, only the last that is in no box counts."""
     prose = (i for i, cell in enumerate(cells) if cell["cell_type"] == "markdown")
     boxes = {name: i for i, cell in enumerate(cells) for name in cell["metadata"].get("states", [])}
     last = {
         boxes[claim["proves"]]: i
         for i, cell in enumerate(cells)
-        for claim in proved_claims([cell])
-        if "proof" in claim and claim["proves"] in boxes
+        for claim in proved_claims([cell] * ("continued" not in tags(cell)))
+        if r"\square" in claim.get("verdict", "") and claim["proves"] in boxes
     }
     return Counter({i: text(cells[i]).count(r"\square") for i in prose}) + Counter(last.values())
 

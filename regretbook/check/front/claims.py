@@ -57,7 +57,10 @@ class Claim(Statement, Citable):
         name, given = f" “{self._proves}”" * bool(self._proves), "; ".join(outline.hypotheses)
         found = f" Found: {'; '.join(self._moves_found)}." * bool(self._moves_found)
         verdict = f"✓ Proved{name}{given and (', given ' if name else ' for ')}{given}.{found}"
-        return verdict + r" $\square$" * (self._stated is not None)
+        if self._stated is None:
+            return verdict
+        own = "; ".join(x.name for x in Foundations(self._lemma.assumptions).own_facts)
+        return verdict + (f" Rests on what was assumed: {own}." if own else r" $\square$")
 
     def _notes(self, *, brief: bool) -> list[str]:
         """The `brief` notes leave out each fact that stands beside a line."""

@@ -1,7 +1,6 @@
 """A whole typed text: declarations, `show` and its proof; or just the proof of a given lemma."""
 
 from dataclasses import replace
-from typing import cast
 
 from sympy import And, Basic, Symbol
 from sympy.core.function import AppliedUndef
@@ -29,9 +28,7 @@ def of_text(text: str) -> Claim:
             elif line.keyword == "let":
                 declare(line.rest, scope)
             elif line.keyword == "fact":
-                name, rest = named(line.rest, "fact")
-                scope.declare(name, made := fact(name, *stated(rest, scope)))
-                scope.reasons[name] = Reason(name.replace("_", " "), statement=_says(made))
+                _assume(line, scope)
             elif line.keyword == "given":
                 given += conditions(line.rest.lstrip(":"), scope)
             elif line.keyword == "show":
@@ -57,20 +54,31 @@ def of_lemma(lemma: Fact, text: str) -> Claim:
         scope.things = {x.name: x for x in whole.atoms(Symbol)} | {
             x.name: x.func for x in whole.atoms(AppliedUndef)
         }
+    while lines and lines[0].keyword == "fact":
+        with (line := lines.pop(0)).blamed():
+            _assume(line, scope)
     head = lines[0] if lines else Line(1, 0, "", "")
     goal = Goal(goal_of(lemma.statement), lemma.given, scope, head)
     proof = goal.proved(lines)
     with head.blamed():
         provisos = (f"${tex(joined(And, list(lemma.given)))}$",) if lemma.given else ()
-        outline = Outline(_with_its_goal(goal.outline, goal), provisos)
+        outline = Outline((*_assumed(proof, scope), *_with_its_goal(goal.outline, goal)), provisos)
         return replace(lemma.proved(proof), _outline=outline)
 
 
-def _says(own: Fact) -> str:
+def _assume(line: Line, scope: Scope) -> None:
+    name, rest = named(line.rest, "fact")
+    scope.declare(name, own := fact(name, *stated(rest, scope)))
     every = ", ".join(map(tex, own.for_all))
     provisos = " and ".join(f"${tex(proviso)}$" for proviso in own.given)
     lead = f", for all ${every}${provisos and ' with '}" if every else provisos and ", if "
-    return f"${tex(own.statement)}${lead}{provisos}."
+    says = f"${tex(own.statement)}${lead}{provisos}."
+    scope.reasons[name] = Reason(name.replace("_", " "), statement=says)
+
+
+def _assumed(claim: Claim, scope: Scope) -> list[Part]:
+    used = (scope.reason(name) for name in scope.reasons if name in claim.rests_on)
+    return [Part(0, "Assumed", f"({fact.words}). {fact.statement}") for fact in used]
 
 
 def _shown_alone(claim: Claim, goal: Goal, definitions: list[Part]) -> Claim:
@@ -81,12 +89,11 @@ def _shown_alone(claim: Claim, goal: Goal, definitions: list[Part]) -> Claim:
         line = typeset.Line(relation_of(goal.statement), goal.statement.rhs, why)
         chain = Statement(goal.statement.lhs, (line,), goal.given, None, True)
         parts[-1] = last._replace(chain=chain)
-    used = {name: cast(Fact, x) for name, x in scope.facts.items() if name in claim.rests_on}
-    assumed = [Part(0, "Assumed", f"({x.words}). {x.statement}") for x in map(scope.reason, used)]
-    formulas = Basic(goal.statement, *(own.statement for own in used.values()))
+    used = [x for x in scope.facts.values() if isinstance(x, Fact) and x.name in claim.rests_on]
+    formulas = Basic(goal.statement, *(own.statement for own in used))
     hypotheses = Declared(formulas, (), goal.given, None, True)._hypotheses()
-    outline = Outline((*definitions, *assumed, *_with_its_goal(parts, goal)), tuple(hypotheses))
-    return replace(claim, _outline=outline)
+    whole = *definitions, *_assumed(claim, scope), *_with_its_goal(parts, goal)
+    return replace(claim, _outline=Outline(whole, tuple(hypotheses)))
 
 
 def _with_its_goal(parts: list[Part], goal: Goal) -> tuple[Part, ...]:
