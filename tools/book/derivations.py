@@ -93,11 +93,17 @@ class Derivations:
         there is nothing else.
         """
         own, cited, waiting = self.homes[names[0]], set[Stated](), [STATEMENTS[x] for x in names]
+
+        def is_a_step(statement: Stated) -> bool:
+            """It is part of this very result, so what it cites counts in its place."""
+            home = self.homes.get(statement.name, own)
+            return home == own or home[1].kind == "Details"
+
         while waiting:
             for used in set(waiting.pop().uses or ()) - cited:
                 cited.add(used)
-                waiting += [used] * (self.homes.get(used.name, own) == own)
-        cited = {x for x in cited if self.homes.get(x.name, own) != own} - STANDING
+                waiting += [used] * is_a_step(used)
+        cited = {x for x in cited if not is_a_step(x)} - STANDING
         implied = {y for x in cited for y in x.beneath.stated if y is not x}
         links = self._links({x.name for x in cited - implied})
         return [link for link in links if not link.words.startswith("Definition")] or links

@@ -29,7 +29,7 @@ class Chain(NamedTuple):
 
 def chain_in(cells: list[Cell], what: str, citing: str) -> Chain:
     claims = list(proved_claims(cells))
-    if not (proofs := [x for x in claims if CITED_AS.get(x["proves"]) == what]):
+    if not (proofs := [x for x in claims if "proof" in x and CITED_AS.get(x["proves"]) == what]):
         every = (chain for claim in claims for chain in _chains(claim))
         worded = ((" ".join([x.first, *map(_words, x.lines)]), x) for x in every)
         return find(worded, what, "checked chain")

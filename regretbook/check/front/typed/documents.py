@@ -1,8 +1,9 @@
 """A whole typed text: declarations, `show` and its proof; or just the proof of a given lemma."""
 
 from dataclasses import replace
+from itertools import pairwise
 
-from sympy import And, Basic, Symbol
+from sympy import And, Basic, Le, Symbol
 from sympy.core.function import AppliedUndef
 
 from ...display import typeset
@@ -61,9 +62,17 @@ def of_lemma(lemma: Fact, text: str) -> Claim:
     goal = Goal(goal_of(lemma.statement), lemma.given, scope, head)
     proof = goal.proved(lines)
     with head.blamed():
-        provisos = (f"${tex(joined(And, list(lemma.given)))}$",) if lemma.given else ()
-        outline = Outline((*_assumed(proof, scope), *_with_its_goal(goal.outline, goal)), provisos)
-        return replace(lemma.proved(proof), _outline=outline)
+        whole = *_assumed(proof, scope), *_with_its_goal(goal.outline, goal)
+        return replace(lemma.proved(proof), _outline=Outline(whole, _provisos(lemma)))
+
+
+def _provisos(lemma: Fact) -> tuple[str, ...]:
+    """1 ≤ a and a ≤ A are one run."""
+    runs: list[list[Basic]] = []
+    for before, proviso in pairwise([None, *lemma.given]):
+        goes_on = isinstance(before, Le) and isinstance(proviso, Le) and before.rhs == proviso.lhs
+        runs.append([*(runs.pop() if goes_on else []), proviso])
+    return tuple(f"${tex(joined(And, run))}$" for run in runs)
 
 
 def _assume(line: Line, scope: Scope) -> None:
