@@ -13,6 +13,7 @@ VERDICTS = re.compile(r"\b(check|exercises)\.")
 # `make quick` leaves out a notebook that runs an experiment or derives a lemma.
 LONG_RUN = re.compile(
     r"\b(rb\.(simulate|trace|audit|search)|show\.slider|default_rng|proved)\(|BanditAgent"
+    r"|check\.prove\((theory|pac)"
 )
 MOVE_THE_SLIDERS = """
 globals().update({name: None for name in globals() if name[0] != "_"})

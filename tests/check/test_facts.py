@@ -1,6 +1,7 @@
 """Derivations from facts: sound ones go through and say what they rest on; unsound ones do not."""
 
 import pickle
+import re
 
 import pytest
 from markdown_it import MarkdownIt
@@ -30,7 +31,7 @@ backup = r(h, s, a) + P(W(h + 1, y), h, s, a)
 onward = below.at({h: h + 1, s: y}).averaged(P, h, s, a)
 
 
-def does_not_follow(match="does not follow from these facts"):
+def does_not_follow(match="does not follow (from these facts|by algebra alone)"):
     return pytest.raises(check.Undecided, match=match)
 
 
@@ -47,8 +48,11 @@ def test_the_step_that_does_not_follow_is_typeset():
         check.chain(Q(h, s, a), ("<=", Q(h, s, a) + 1), ("<=", 15, bellman), given=[h <= H])
     step, verdict = failure.value._typeset.split("\n\n")
     assert "+ 1" in step and r"\le 15" in step and "Bellman equation" in step
-    assert verdict.startswith("✗ This step is not proved. It may yet be true")
-    assert "these facts: they allow it to fail at" in str(failure.value)
+    assert verdict.startswith("✗ This step does not follow from these facts: at $Q(h, s, a) = ")
+    value, left = re.search(
+        r"a\) = (\d+), the left side is (\d+) and the right is 15", str(failure.value)
+    ).groups()
+    assert int(value) + 1 == int(left) > 15
 
 
 def test_a_sound_step_that_falls_short_of_the_lemma_is_not_blamed():

@@ -123,7 +123,7 @@ def test_sums_are_exchanged_only_if_the_inner_limits_are_free_of_the_outer_index
 
 
 def test_a_failure_shows_the_values_of_the_tables():
-    with pytest.raises(check.Undecided, match="does not follow from these facts") as failure:
+    with pytest.raises(check.Undecided, match="does not follow by algebra alone") as failure:
         run("V(s) <= P(f(z), s)", "Eq(V(s), 3), Eq(P(f(z), s), 2)")
     assert "V(s) = 3" in str(failure.value) and "P(f(z), s) = 2" in str(failure.value)
 

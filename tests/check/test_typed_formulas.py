@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 from sympy import Rational, Symbol
 
 from regretbook import check
+from regretbook.check.arithmetic.algebra import substitute
 from regretbook.check.front.typed.formulas import formula
 from regretbook.check.front.typed.scope import Scope
 from regretbook.check.front.typed.spelling import spelled
-from regretbook.check.language.text import plain
+from regretbook.check.language.clock import timed
+from regretbook.check.language.expressions import parse
+from regretbook.check.language.text import as_typed
 
 POINT = {"x": Fraction(3), "y": Fraction(-5, 7), "delta": Fraction(2, 11), "x_1": Fraction(13)}
 SCOPE = Scope({name: Symbol(name, real=True) for name in POINT})
@@ -56,6 +59,7 @@ def compound(inner):
         both("abs({})", "abs({})", "(|({})|)"),
         both("({})**2", "({})^2", "({})²"),
         both("F(floor({}))", "floor({})"),
+        both("(({}) if x>1 else F(7))", "(({}) if x > 1 else 7)", "(({}) if not x ≤ 1 else 7)"),
         both("F({}>0)", "indicator({} > 0)"),
         both("sum(k*({}) for k in (1,2))", "sum(k*({}) for k in 1..2)"),
     ]
@@ -79,8 +83,8 @@ def test_a_formula_has_the_value_that_python_gives_it(pair):
     except ZeroDivisionError:
         return
     assert value(expr := read(typed)) == expected
-    if "sum" not in typed and "indicator" not in typed:  # sympy prints those in its own way.
-        assert value(read(plain(expr))) == expected
+    assert value(again := read(as_typed(expr))) == expected
+    assert timed(lambda: substitute(parse(again), {}) == substitute(parse(expr), {}))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +135,7 @@ def test_reading_simplifies_nothing(claim):
         check.prove(f"let x real\nshow {claim}")
 
 
-WORDS = """let fact given show claim case induct base step by for all with in if and or not on down from
+WORDS = """let fact given show claim case induct base step by random else `x` for all with in if and or not on down from
 x k f P real integer table average over one one: hypothesis otherwise sum( min( ln( indicator( f( P( ( ) ) [ ] | , : = <= > != + - * / ^
 0 1 2 0.5 .. ² ½ δ ' _ $ \\ # oo induction(k=1) (x=2)""".split()
 OPENING = (

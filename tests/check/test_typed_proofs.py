@@ -34,9 +34,9 @@ step:
       Q_hat(h,s,a) = min(H, r(h,s,a) + P_hat(V_hat) + b(h,s,a))   by backup
                   >= min(H, r(h,s,a) + P_hat(V_star) + b(h,s,a))  by hypothesis
                   >= min(H, r(h,s,a) + P(V_star))                 by accurate
-                   = Q_star(h,s,a)                                by bellman, best_value, value_ceiling
+                   = Q_star(h,s,a)                                by bellman
     case count(h,s,a) < 1:
-      by unvisited, best_value, value_ceiling
+      by unvisited
   V_hat(h,s) >= Q_hat(h,s,pi_star(h,s))   by largest
              >= Q_star(h,s,pi_star(h,s))  by any_action
               = V_star(h,s)               by best_action
@@ -55,6 +55,7 @@ show V(h,s) <= H + 1 - h
            <= H + 1 - h             by hypothesis
 """
 LAW = "let y integer\nlet P average over y\nlet V table\n"
+CHANCE = "let X, Y random\n"
 SUMS = """let k, K integer
 let f, g table
 let p nonnegative table
@@ -110,6 +111,15 @@ def test_other_typing_gives_the_same_claim(retyped):
         (LAW + "let T(s) = P(V(y), s)\nshow P(T(y) + 1, 0) = 1 + P(T(y), 0)", ""),
         ("let h, H, s, S integer\ngiven 1 <= h, h <= H, s <= S\nshow 2 <= H(H + 1)", ""),
         ("show integral(e^-x for x in 0..∞) = 1", ""),
+        (STAGES.replace("given h <= H + 1", "given h <= H"), "last gain"),
+        (SUMS + "show sum(min(f(k), 2) for k in 1..K) <= 2K", ""),
+        (SUMS + "show sum(f(k) for k in 1..K) <= 2 sum(|f(k)| for k in 1..K) + sum(p(k) for k in 1..K)", ""),
+        (SUMS + "show sum(f(k) for k in 1..K for j in 1..k if j > 1) <= sum(g(k) for k in 1..K for j in 1..k if j > 1) by each", "each"),
+        ("let x real\nshow (x if x > 0 else -x) = |x|", ""),
+        ("let x, T positive\nlet R real\nfact any: R <= T x + 1/x for all x\nshow R <= 2 sqrt(T)\n let x = 1/sqrt(T)\n R <= T x + 1/x by any(x = x)\n = 2 sqrt(T)", "any"),
+        (CHANCE + "fact good: X <= 1 with Y <= 0\nshow Pr(X > 1) <= Pr(Y > 0) by good", "good"),
+        (CHANCE + "fact floor: X >= 0\nlet Z = 2X\nshow Pr(Z >= 1) <= E(Z) by floor", "floor"),
+        ("let x real\nlet f table\nfact low: f(x) <= 1 for all x\nshow f(x) <= max(x, 1)\n case f(x) > 1: by low\n case otherwise:", "low"),
     ],
 )  # fmt: skip
 def test_a_right_proof_is_accepted(text, rests_on):
@@ -174,6 +184,15 @@ def test_a_fact_of_one_s_own_is_proved_in_its_own_names():
         ("let x real\nfact algebra: x >= 1", ValueError, 2, "keyword"),
         ("let x real\nshow x <= |x|\n x <= |x| with x >= 0", ValueError, 3, "with cannot stand here"),
         ("let x real\nfact f: ln(x) <= x for all x", check.Undecided, 2, "needs a proviso after with"),
+        (CHANCE + "given X >= 0\nshow E(X) >= 0", check.Undecided, 3, "does not follow"),
+        (CHANCE + "let Z = X\nshow E(Z) = Z", check.Undecided, 3, "does not follow"),
+        (CHANCE + "fact good: X <= 1 with Y <= 0\nshow Pr(X > 1) <= 0 by good", check.Undecided, 3, "good needs"),
+        (SUMS + "show sum(min(f(k), 2) for k in 0..K) <= 2K", check.Undecided, 6, "does not follow"),
+        ("let x real\nshow x <= 0\n let x = 0\n by algebra", ValueError, 3, "already has a meaning"),
+        ("let x positive\nlet z real\nshow z > 0\n let x = z\n by algebra", check.Refuted, 4, "false at"),
+        ("let x real\nlet m real\nfact f: m <= x\nshow m <= 0\n let x = 0\n by f", ValueError, 5, "held fixed"),
+        ("let V[h](s) table\nshow V(1) <= 1", ValueError, 2, "2 places elsewhere"),
+        ("let x[k] real", ValueError, 1, "declare it a table"),
         ("let x complex", ValueError, 1, "write one of"),
         ("let x, y real\nshow xy <= 1", ValueError, 2, "write x*y"),
         ("show __import__('os') <= 1", ValueError, 1, "no meaning here"),
@@ -210,14 +229,43 @@ def test_a_lemma_is_not_proved_by_itself_nor_by_another_theory():
     with pytest.raises(check.Undecided) as caught:
         check.prove(episodic.cap, "by backup")
     assert "cited cap" not in str(caught.value)
-    assert "pulls" in bandits.THEORY.names
+    assert "pulls" in bandits.THEORY.notation
     with pytest.raises(ValueError, match="pulls is not declared"):
         check.prove(episodic.cap, "pulls(a, 1) <= H")
 
 
-@pytest.mark.parametrize("name", ["fact", "defined", "Symbol", "unevaluated", "THEORY", "check"])
+@pytest.mark.parametrize("name", ["defined", "Symbol", "unevaluated", "THEORY", "check"])
 def test_a_text_reaches_only_a_theory_s_notation(name):
-    assert hasattr(episodic, name) and name not in episodic.THEORY.names
+    assert hasattr(episodic, name) and name not in episodic.THEORY.notation
+
+
+def test_a_standing_fact_is_used_unasked_and_only_where_it_is_needed():
+    cites = output_of(check.prove(episodic.surplus_ceiling, "by cap")).data[MIME_TYPE]["cites"]
+    assert set(cites) == {"the cap", "rewards", "V̂ is at least 0"}
+    with pytest.raises(check.Undecided):  # It is a standing fact itself, and must not prove itself.
+        check.prove(episodic.plan_ceiling, "by algebra")
+
+
+def test_a_claim_may_take_the_name_of_a_theory_s_statement():
+    proof = "claim rewards: Q_hat(h,s,a) <= H + 1 by cap\nby rewards"
+    with pytest.raises(check.Undecided, match="does not follow"):
+        check.prove(episodic.surplus_ceiling, proof)
+
+
+def test_a_comment_is_shown_and_stays_text():
+    proof = "let x_bar real\nshow 0 <= x_bar^2\n 0 <= x_bar^2  # `x_bar^2` $\\input$ <b> `1/2x`"
+    (line,) = output_of(check.prove(proof)).data[MIME_TYPE]["lines"]
+    assert line["reason"] == "$\\bar{x}^{2}$ ＄\\input＄ <b> 1/2x"
+
+
+def test_a_notebook_shows_a_refusal_once(monkeypatch):
+    shown = []
+    monkeypatch.setattr("builtins.display", lambda data, raw: shown.append(data), raising=False)
+    for text, words in [("let x real\nshow x <= 0", "False at"), ("show 1 <= y", "not declared")]:
+        with pytest.raises((check.NotProved, ValueError)) as caught:
+            check.prove(text)
+        everything = str([caught.value._render_traceback_(), shown]).lower()
+        assert everything.count(words.lower()) == 1
 
 
 def test_the_verdict_shows_each_fact_on_which_it_rests():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import regretbook as rb
 from regretbook.episodic import audit, bounds, instances, theory
-from regretbook.episodic.audit import basic, clipping, improved
+from regretbook.episodic.audit import basic, busker_episode, clipping, improved
 from regretbook.symbols import evaluate
 
 
@@ -91,3 +91,18 @@ def test_the_bounds_by_hand():
     total = 2 * cost(0.6) + 12 / 7 * (3 * cost(0.6) + cost(1))
     expected = 2 * np.e / (np.e - 1) * (total + 8 * L)
     assert bounds.gap_dependent_for(instances.two_state(2), 10**7) == pytest.approx(expected)
+
+
+def test_the_worked_episode_has_the_numbers_that_the_chapters_quote():
+    plan = busker_episode()
+    bonus = 3 * np.sqrt(np.log(2e8 * 12 / 0.05) / (2 * np.maximum(plan.n[0], 1)))
+    novice, skilled = 0.4 + bonus[2, 0, 0], 1 + bonus[2, 1, 0]
+    practice = 0.45 * novice + 0.55 * skilled + bonus[1, 0, 1]
+    assert plan.V_hat[0, :3, 0] == pytest.approx(
+        [0.4 + practice + bonus[0, 0, 0], practice, novice]
+    )
+    assert plan.V_hat[0, :3, 0].round(3).tolist() == [1.663, 1.26, 0.403]
+    assert plan.policy[0, :, 0].argmax(axis=-1).tolist() == [0, 1, 0]
+    assert plan.regret[0] == pytest.approx(0.3)
+    assert (plan.n[0].sum(axis=(1, 2)) == 20_000_000).all()
+    assert (abs(plan.error(plan.best.V[None])) <= bonus)[plan.n > 0].all()  # It is on G₁.

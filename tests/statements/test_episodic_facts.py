@@ -96,7 +96,7 @@ def world_of(t, stacks, paths, chances):
         **{k: n, symbols.n: n, theory.M: np.arange(50), omega: np.arange(1, runs + 1)},
         path: numbers,
         theory.Y: np.arange(1, 2**S + 1),
-        theory.x: np.linspace(0, 1, 6),
+        theory.x: np.append(np.linspace(0, 1, 6), [2.5, 30]),
         theory.B: np.array([0.01, H**2, 2 * H**2]),
         symbols.Delta: np.array([0.1, 1, H]),
     }
@@ -164,7 +164,10 @@ def every_stack(H, K, L=None):
 
 @pytest.mark.parametrize("name", sorted(STATEMENTS.keys() - OF_CHANCE))
 def test_it_holds_on_a_real_run(name):
-    cases, broken = cases_of(STATEMENTS[name], *real_run())
+    world, ranges = real_run()
+    if STATEMENTS[name] is theory.last_charge:  # It is about counts that this run does not reach.
+        ranges = ranges | {symbols.n: np.arange(1, 10**5, 7)}
+    cases, broken = cases_of(STATEMENTS[name], world, ranges)
     assert cases and not broken
 
 

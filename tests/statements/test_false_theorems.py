@@ -1,43 +1,46 @@
-"""A chapter's own derivation, edited with care to claim a false theorem, does not go through."""
+"""A chapter's own proof, edited with care to claim a false theorem, does not go through."""
+
+import re
 
 import pytest
 
 from regretbook import check
+from regretbook.bandits import theory as bandits
+from regretbook.episodic import theory as episodic
 from tools.book.catalogue import ROOT, cells_of, text
 
 
-def run_until(page, words):
-    """Run a chapter's imports and checks. Return its names, and the first cell that has `words`."""
-    cells, scope = cells_of(ROOT / f"chapters/{page}.ipynb"), {}
-    for source in (text(cell) for cell in cells if cell["cell_type"] == "code"):
-        if words in source:
-            return scope, source
-        if "check" in source:
-            exec(source, scope)
-    raise LookupError(words)
+def proof_of(page, lemma):
+    source = "\n".join(map(text, cells_of(ROOT / f"chapters/{page}.ipynb")))
+    return re.search(rf'check.prove\(theory.{lemma}, """(.*?)"""', source, re.DOTALL)[1]
 
 
 @pytest.mark.slow
-def test_the_bonus_cannot_take_four_times_the_gap():
-    scope, cell = run_until("bandits/ucb", "c < 1, Eq(u, theory.threshold)")
-    exec(cell, scope)
-    with pytest.raises(check.Undecided, match="'Hoeffding, upper tail' does not apply"):
-        exec(cell.replace("c < 1", "Eq(c, 4)"), scope)
-
-
-@pytest.fixture(scope="module")
-def counting():
-    scope, cell = run_until("episodic/bernstein", "stage_cost = (")
-    exec(cell, scope)
-    return scope, cell
+def test_the_noise_cannot_have_the_bonus_s_share_of_the_gap():
+    proof = proof_of("bandits/ucb", "pulls_any_split")
+    wrong = proof.replace("(1 - c)", "c")
+    with pytest.raises(check.Undecided, match="does not follow") as caught:
+        check.prove(bandits.pulls_any_split, wrong)
+    assert "mu_hat(a,u) - mu(a) >= c gap(a)" in wrong.splitlines()[caught.value.line - 1]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "term", ["+ H * sqrt(8 * S * A * K * L)", "+ 2 * H**2 * S**2 * A * iota * (1 + log(K))"]
-)
-def test_the_improved_bound_cannot_lose_a_term(counting, term):
-    scope, cell = counting
-    assert term in cell
-    with pytest.raises(check.Undecided):
-        exec(cell.replace(term, ""), scope.copy())
+@pytest.mark.parametrize("term", ["+ H sqrt(8S A K L)", "+ 2H^2 S^2 A iota (1 + ln(K))"])
+def test_the_improved_bound_cannot_lose_a_term(term):
+    proof = proof_of("episodic/bernstein", "improved_stage")
+    (line,) = (i for i, words in enumerate(proof.splitlines(), start=1) if term in words)
+    with pytest.raises(check.Undecided) as caught:
+        check.prove(episodic.improved_stage, proof.replace(term, ""))
+    assert caught.value.line == line
+
+
+@pytest.mark.slow
+def test_false_arithmetic_is_told_once_and_in_the_book_s_notation():
+    proof = proof_of("bandits/ucb", "pulls_of_worse_arm").replace("^2 + 3", "^2 + 2")
+    with pytest.raises(check.Undecided, match=r"by algebra alone: at T = .* gap\(a\) = ") as caught:
+        check.prove(bandits.pulls_of_worse_arm, proof)
+    assert r"$\Delta_{a} = " in caught.value._typeset and "Line " in caught.value._typeset
+
+    with pytest.raises(check.Undecided, match=r"E\(pulls\(a, T\)\) = ") as caught:
+        check.prove(bandits.pulls_of_worse_arm, "E(pulls(a,T)) <= T Pr(not G_1)")
+    assert not re.search("omega|Piecewise", str(caught.value) + caught.value._typeset)

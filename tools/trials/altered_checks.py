@@ -22,7 +22,7 @@ from sympy import Add, Expr, Mul, Pow, Rational, Tuple
 from regretbook import check, show
 from regretbook.check.front.claims import Claim
 from regretbook.check.front.steps import Derivation
-from regretbook.check.kernel.justifications import Cases, Justification, Termwise
+from regretbook.check.kernel.justifications import Cases, Justification
 from regretbook.check.language.text import plain
 from regretbook.exercises import formulas
 
@@ -63,7 +63,7 @@ def _withheld(by: Justification, name: str) -> Justification:
     move = by.move
     if isinstance(move, Cases):
         move = Cases(tuple((when, _withheld(each, name)) for when, each in move.branches))
-    terms = tuple(Termwise(each.indices, _withheld(each.by, name)) for each in by.termwise)
+    terms = tuple(replace(each, by=_withheld(each.by, name)) for each in by.termwise)
     return Justification(tuple(cited for cited in by.lemmas if cited.name != name), move, terms)
 
 

@@ -37,6 +37,7 @@ def _main_proof(
     from ...check.on_arrays import sides
     from .. import theory
 
+    stated = theory.THEORY.names
     (A, T), gaps = U.shape, bandit.gaps
     pulls, arms, counts = np.bincount(pulled, minlength=A), np.arange(1, A + 1), np.arange(1, T + 1)
     world = {
@@ -52,18 +53,18 @@ def _main_proof(
 
     def indices(t: IntArray, before: IntArray) -> tuple[Any, Any]:
         block = {theory.t: t[:, None] + 1, "pulls": lambda a, done, _: before[done - t[0], a - 1]}
-        others, chosen = sides(theory.largest_index.statement, world | block)
+        others, chosen = sides(stated["largest_index"].statement, world | block)
         return others.max(axis=1), chosen[:, 0]
 
     best, index = sides(theory.G1, world)
     # x < the float after y is x ≤ y, without the room for rounding that could hide a true dip.
     optimistic = best, np.nextafter(index, np.inf)
-    kept, events = sides(theory.on_good_event.statement, world), ("optimism", "G2")
+    kept, events = sides(stated["on_good_event"].statement, world), ("optimism", "G2")
     return [
         largest_index(*in_each_round(pulled, A, indices)),
         row("optimism", *optimistic, {"count": counts}, event=True, strict=True),
         row("G2", *sides(theory.G2, world), ARMS, only=u < T, event=True, strict=True),
-        row("margin", *sides(theory.margin.statement, world), ARMS, only=u < T),
+        row("margin", *sides(stated["margin"].statement, world), ARMS, only=u < T),
         row("pulls on the good event", *kept, ARMS, only=gaps > 0, assumes=events),
     ]
 

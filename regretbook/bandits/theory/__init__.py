@@ -1,8 +1,6 @@
 """What the bandit chapters' derivations take on trust, and what they prove."""
 
-from typing import TYPE_CHECKING
-
-from ...check.front.theories import Stated
+from typing import TYPE_CHECKING, Any
 
 # isort: off
 # This is the order of the statements: none may be proved from a later one.
@@ -15,4 +13,4 @@ globals().update(THEORY.names)
 
 if TYPE_CHECKING:
 
-    def __getattr__(name: str) -> Stated: ...
+    def __getattr__(name: str) -> Any: ...

@@ -2,7 +2,6 @@
 
 import re
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -45,15 +44,15 @@ class Printer(LatexPrinter):
 
     def _print_And(self, expr: Basic) -> str:
         """0 ≤ x and x ≤ 1 are one run."""
-        text = ""
-        for before, part in pairwise([None, *expr.args]):
+        text, end = "", None
+        for part in expr.args:
             piece = _bracket(self._print(part)) if isinstance(part, sympy.Or) else self._print(part)
-            if all(isinstance(x, sympy.Le | sympy.Lt) for x in (before, part)) and (
-                before.rhs == part.lhs
-            ):
-                text += piece.removeprefix(self._print(part.lhs))
+            rises = isinstance(part, sympy.Le | sympy.Lt)
+            if rises and part.lhs == end:
+                text += piece.removeprefix(self._print(end))
             else:
                 text += r" \text{ and } " * bool(text) + piece
+            end = part.rhs if rises else None
         return text
 
     def _print_Relational(self, expr: Basic) -> str:

@@ -30,6 +30,8 @@ from .facts import Fact
 from .lookalikes import require_one_meaning
 from .refusals import nearest_float
 from .steps import Derivation, displayable
+from .theories import Stated
+from .typed.documents import of_lemma, of_text
 
 
 def equal(lhs: Any, rhs: Any, given: Iterable[Any] = (), by: Aids = ()) -> Claim:
@@ -76,11 +78,10 @@ def prove(lemma_or_text: Fact | str, text: str | None = None, /) -> Claim:
     ... ''').rests_on
     frozenset({'each'})
     """
-    from .typed.documents import of_lemma, of_text  # The parser takes time to import.
-
     with as_written(display=False):
         if isinstance(lemma_or_text, Fact) and text is not None:
-            claim = of_lemma(lemma_or_text, text)
+            scope = lemma_or_text._scope() if isinstance(lemma_or_text, Stated) else None
+            claim = of_lemma(lemma_or_text, text, scope)
         elif isinstance(lemma_or_text, str) and text is None:
             claim = of_text(lemma_or_text)
         else:

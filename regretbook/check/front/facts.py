@@ -57,7 +57,8 @@ class Fact(Posit, Citable):
 
         Whatever cites it then rests on those, and none of them can be proved from it.
         """
-        proof = in_one_step(self.statement, by, self.given).proved()
+        goal = in_one_step(self.statement, by, self.given)
+        proof = replace(goal, subject="This is what was to be proved, and it").proved()
         grounds = established(self._lemma, proof._lemma)
         beneath = Foundations(grounds)
         if self._lemma.assumptions & beneath.own or self in beneath.stated:

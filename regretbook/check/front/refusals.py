@@ -18,6 +18,8 @@ from ..language.errors import NotProved
 from ..language.terms import Term, variables
 from ..language.text import as_typed, written
 
+FROM_FACTS, BY_ALGEBRA = "from these facts", "by algebra alone"
+
 
 class Counterexample(NamedTuple):
     """Values that the hypotheses and the cited facts allow. Other facts may rule them out."""
@@ -31,16 +33,18 @@ class Counterexample(NamedTuple):
         return f"at {values}, " * bool(values) + f"the left side is {left} and the right is {right}"
 
 
-def explain(error: NotProved, proof: Proof, step: Callable[[Refutation], Statement]) -> None:
+def explain(
+    error: NotProved, proof: Proof, step: Callable[[Refutation], Statement], subject: str
+) -> None:
     """Give `error` its typeset form, and a counterexample that names only what is in the step."""
     why = str(error).replace(proof.words(), "this step", 1).removesuffix(".")
     typeset = why.replace("$", "＄")
     if proof.by.move is None and (found := _counterexample(proof)):
-        grounds = "from these facts" if proof.by.citations else "by algebra alone"
+        grounds = FROM_FACTS if proof.by.citations else BY_ALGEBRA
         why = found.told(lambda x, value: f"{as_typed(x)} = {value}")
         error.args = (f"{proof.words()} does not follow {grounds}: {why}",)
         why = found.told(lambda x, value: f"${tex(x, as_written=False)} = {value}$")
-        typeset = f"this step does not follow {grounds}: {why}"
+        typeset = f"{subject} does not follow {grounds}: {why}"
     verdict = Refutation({}, (), typeset[0].upper() + typeset[1:])
     error._typeset = step(verdict)._repr_markdown_()
 

@@ -33,11 +33,12 @@ from .refusals import explain, nearest_float
 
 @dataclass(frozen=True)
 class Derivation:
-    """A chain as it was stated, not yet proved."""
+    """A chain as it was stated, not yet proved. A refusal says `subject` of the failing step."""
 
     first: Basic
     steps: tuple[tuple[Line, Justification], ...]
     hypotheses: tuple[Basic, ...]
+    subject: str = "This step"
 
     @classmethod
     def of(cls, first: Any, steps: Sequence[Any], hypotheses: tuple[Basic, ...]) -> "Derivation":
@@ -84,7 +85,7 @@ class Derivation:
                 try:
                     _prove_from_facts(proof)
                 except Undecided as error:
-                    explain(error, proof, step)
+                    explain(error, proof, step, self.subject)
                     raise
             else:
                 opinion = SecondOpinion(proof.relation, chain.conditions, chain.context)

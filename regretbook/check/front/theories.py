@@ -38,6 +38,9 @@ class Theory:
     names: dict[str, "Stated"] = field(default_factory=dict, repr=False)  # as a proof cites them
     _scope: Scope = field(default_factory=Scope, repr=False)
 
+    def __post_init__(self) -> None:
+        self._scope.unwritten = self.unwritten
+
     @property
     def statements(self) -> dict[str, "Stated"]:
         """The same as `names`, but by title."""
@@ -55,12 +58,6 @@ class Theory:
     def standing(self) -> list["Stated"]:
         """The bookkeeping, which a typed proof need not cite."""
         return [self.names[name] for name in self._scope.standing]
-
-    def scope(self) -> Scope:
-        places = dict(self._scope.places)
-        return replace(
-            self._scope.inner(), facts={**self.names}, places=places, unwritten=self.unwritten
-        )
 
     def declare(self, module: Mapping[str, Any], **shorthand: Any) -> None:
         """Let texts use a module's symbols, tables and formulas, and some `shorthand`."""
@@ -83,9 +80,7 @@ class Theory:
                     raise ValueError("a theory's line opens with fact, lemma or standing")
                 name, rest = named(found[3], found[2])
                 rest, cited = split_at("by", rest)
-                statement, for_all, given = stated(
-                    rest, replace(self._scope, unwritten=self.unwritten)
-                )
+                statement, for_all, given = stated(rest, self._scope)
                 if name in self.names or line.lead in self.statements:
                     raise ValueError(f"two different facts are both called '{line.lead}' or {name}")
                 uses = tuple(self.names[x] for x in re.findall(NAME, cited or ""))
@@ -114,6 +109,18 @@ class Stated(Fact):
     def beneath(self) -> Foundations:
         """Itself, and all that it leads to. Nothing is parsed for this, so it is quick."""
         return Foundations([cast(Any, self)])
+
+    def _scope(self) -> Scope:
+        """Nothing can be proved from itself or from what comes later, so neither is tried."""
+        scope, facts = self.theory._scope.inner(), self.theory.names
+        standing = tuple(name for name in scope.standing if self.may_cite(facts[name]))
+        return replace(
+            scope,
+            facts={**facts},
+            places={**scope.places},
+            standing=standing,
+            suggested=self.may_cite,
+        )
 
     def may_cite(self, other: Any) -> bool:
         """The book's order keeps out circles."""

@@ -55,11 +55,9 @@ def ways_inside(left: Basic, right: Basic) -> Iterator[tuple[Symbol, list[Pair]]
     with unevaluated():
         sides = _spelled_out(left), _spelled_out(right)
         binders = dict.fromkeys(where for side in sides for _, _, where in _outermost(side))
-        merged = {
-            where: Pair(*(_inside(x, where, sides) for x in sides), where) for where in binders
-        }
-    for where, pair in merged.items():
-        pairs = []
+        insides = {where: [_inside(x, where, sides) for x in sides] for where in binders}
+    for where, (one, other) in insides.items():
+        pair, pairs = Pair(one, other, where), []
         with suppress(ValueError):
             yield _index(where), (pairs := list(aligned(*sides, _index(where))))
         others = (its for side in sides for _, _, its in _outermost(side) if its != where)

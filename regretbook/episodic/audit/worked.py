@@ -17,7 +17,10 @@ def busker_episode() -> Tables:
     >>> busker_episode().n[0, 1, 0].tolist()
     [14999600, 400]
     """
-    busker = EpisodicMDP([[[1, 0], [0.5, 0.5]], [[0, 1], [0, 1]]], [[0.4, 0], [1, 0]], horizon=3)
+    kernel, rewards = (
+        np.array([[[1, 0], [0.5, 0.5]], [[0, 1], [0, 1]]]),
+        np.array([[0.4, 0], [1, 0]]),
+    )
     practice = [  # On each day, a novice's failures and successes, and a skilled busker's tries.
         (5_000_000, 5_000_000, 0),
         (180, 220, 1000),
@@ -28,4 +31,4 @@ def busker_episode() -> Tables:
         moves[day, :, 1] = [[failures, successes], [0, skilled]]
         moves[day, :, 0] = np.diag(present - moves[day, :, 1].sum(axis=1))
         present = moves[day].sum(axis=(0, 1))
-    return Tables(busker, UCBVI(), 10**8, moves[None])
+    return Tables(EpisodicMDP(kernel, rewards, horizon=3), UCBVI(), 10**8, moves[None])

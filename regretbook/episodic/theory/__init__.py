@@ -4,9 +4,7 @@ A state, an action or an episode outside its range stands for the nearest one in
 statement needs those ranges as provisos.
 """
 
-from typing import TYPE_CHECKING
-
-from ...check.front.theories import Stated
+from typing import TYPE_CHECKING, Any
 
 # isort: off
 # This is the order of the statements: none may be proved from a later one.
@@ -25,4 +23,4 @@ globals().update(THEORY.names)
 
 if TYPE_CHECKING:
 
-    def __getattr__(name: str) -> Stated: ...
+    def __getattr__(name: str) -> Any: ...

@@ -12,6 +12,7 @@ from ...language.errors import NotProved, Undecided
 from ...language.expressions import compare, parse
 from ...language.text import as_typed
 from ...search.instances import Matcher, entries
+from ..refusals import BY_ALGEBRA, FROM_FACTS
 from ..steps import Derivation
 from .justifying import Step
 from .reasons import Use
@@ -29,6 +30,8 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
     except Undecided as error:
         words = as_typed(compare(step.left, step.relation, step.right))  # The line is quoted.
         why = error.args[0].replace(f"that {words}", "this step", 1).replace(words, "this step", 1)
+        if not step.reasons.uses:  # The reader cited nothing.
+            why, error._typeset = (x.replace(FROM_FACTS, BY_ALGEBRA) for x in (why, error._typeset))
         advice = timed(lambda: [*_faults(step), *_suggestion(step, scope)])
         error.args = (". ".join([why[0].upper() + why[1:].removesuffix("."), *advice]),)
         error._typeset += "".join(f" {markdown(x)}." for x in advice) * bool(error._typeset)

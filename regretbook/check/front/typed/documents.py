@@ -11,7 +11,6 @@ from ...display.typeset import tex
 from ..blocks import hypotheses_of
 from ..claims import Claim
 from ..facts import Fact, fact
-from ..theories import Stated
 from .declarations import declare, define, named, stated
 from .formulas import conditions
 from .lines import Line, lines_of
@@ -43,14 +42,11 @@ def of_text(text: str) -> Claim:
     raise ValueError("the text has no line that opens with show, to say what is to be proved")
 
 
-def of_lemma(lemma: Fact, text: str) -> Claim:
-    lines, scope = lines_of(text), Scope()
-    if isinstance(lemma, Stated):
-        scope = lemma.theory.scope()
-        # Nothing can be proved from itself or from what comes later.
-        scope.suggested = lemma.may_cite
-        scope.standing = tuple(x for x in scope.standing if lemma.may_cite(scope.facts[x]))
-    else:
+def of_lemma(lemma: Fact, text: str, scope: Scope | None) -> Claim:
+    """Without a theory's `scope`, the names are those of the lemma's own symbols and tables."""
+    lines = lines_of(text)
+    if scope is None:
+        scope = Scope()
         whole = Basic(lemma.statement, *lemma.given)
         scope.things = {x.name: x for x in whole.atoms(Symbol)} | {
             x.name: x.func for x in whole.atoms(AppliedUndef)
