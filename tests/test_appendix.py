@@ -11,8 +11,8 @@ from regretbook import check
 from regretbook.check.display.typeset import tex
 from tools.book.box_formulas import display, sides_of
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
-from tools.book.derivations import STATEMENTS
-from tools.book.links import Labels, complain
+from tools.book.derivations import FACTS, STATEMENTS, Derivations
+from tools.book.links import Labels, complain, links
 from tools.book.needed_code import free_names, needed
 from tools.book.results import results
 from tools.book.solutions import code_of, page_of_solutions
@@ -49,6 +49,26 @@ def test_a_theorem_has_checked_steps_only_if_its_proof_uses_them():
         ("Yes.", True, False, ["a", "b"]),
         ("It holds.", False, False, []),
     ]
+
+
+def test_a_lemma_s_typed_proof_ends_it_and_leaves_the_theorem_s_open():
+    lemma = [
+        new_markdown_cell("**Theorem (Big).** It holds."),
+        new_markdown_cell("**Lemma (Small).** So.", metadata={"states": ["margin"]}),
+        checking(check.prove(STATEMENTS["margin"], "by algebra")),
+    ]
+    assert not next(results(lemma)).is_proved
+    assert next(results([*lemma, new_markdown_cell(r"Done. $\square$")])).is_proved
+
+
+def test_a_stamp_names_what_the_proof_cites_and_folds_every_foundation():
+    derivations, here = Derivations(ROOT), "chapters/episodic/optimism"
+    few, _, folded = derivations.stamp(["optimism"], here, "").partition("<details>")
+    assert [x.label for x in links(few, here)] == ["lem-bellman", "alg-ucbvi", "lem-optimism-event"]
+    for name in STATEMENTS.keys() - FACTS:
+        stamp = derivations.stamp([name], here, "")
+        assert all(link in stamp for link in derivations.foundations([name], here, "here"))
+    assert "def-mdp" in folded
 
 
 def test_breaking_a_statement_changes_none_of_its_symbols():

@@ -50,6 +50,11 @@ def test_what_has_changed_is_picked_out(before, formula, changed):
     assert [symbols(x.tex) for x in pieces(formula, before) if x.is_changed] == changed
 
 
+def test_a_name_is_not_taken_for_a_function_of_sympy_s():
+    claim = check.prove("let x real\nlet beta = x^2\nshow 0 <= beta")
+    assert output_of(claim).data[MIME_TYPE]["lines"][0]["formula"] == r"\beta"
+
+
 def test_each_statement_has_a_label_of_its_own():
     assert len(set(LABELS.values())) == len(STATEMENTS)
 

@@ -11,6 +11,7 @@ from jupyter_cache.base import CacheBundleIn
 from outputs import output_of
 
 from regretbook import check
+from regretbook.bandits import theory
 from regretbook.show.sliders import _page
 from tools.book.catalogue import ROOT, cells_of, text
 from tools.slides.__main__ import main
@@ -32,6 +33,15 @@ with check.as_written(given=[m >= 1, x <= y, y <= 1 / m, sympy.Eq(z, 1 / m)]):
         ("<=", 1 / count(m), "50% rule"),
         ("=", z, "by definition"),
     )
+TYPED = check.prove(
+    theory.all_pulls,
+    """
+claim counted: sum(pulls(a,T) for a in 1..A) = T
+  sum(pulls(a,T) for a in 1..A) = sum(indicator(a = arm(t)) for t in 1..T for a in 1..A)  by counts
+    = T  by one_arm
+sum(pulls(a,T) for a in 1..A) + 7 = T + 7  by counted
+""",
+)
 REFUTED = check.refute(77, "<=", 1)
 PRINTED = "small: mean 1,024.5, bound 3e+06\nlarge: mean 7, bound 12%\n"
 
@@ -61,7 +71,7 @@ CHAPTER = [
         "That is 50% of it.\n\n<!-- rests on: x -->\nRests on luck.\n<!-- end -->",
         label="thm-fair",
     ),
-    code("steps()", output_of(CHAIN), output_of(REFUTED)),
+    code("steps()", output_of(CHAIN), output_of(TYPED), output_of(REFUTED)),
     code("report()", nbformat.v4.new_output("stream", text=PRINTED)),
     code("table()", shown("text/markdown", "| $p$ | Heads |\n| --- | --- |\n| 0.5 | 10% |")),
     code("class Coin:\n    def toss(self):\n        return 1  # heads\n\n\ndraw()"),
@@ -145,6 +155,12 @@ def test_part_of_a_chain_starts_from_the_line_above_it(root):
     )
 
 
+def test_a_typed_chain_is_named_by_its_lemma_and_its_facts(root):
+    assert r"\step{= \marked{T} + 7}{Claim 1}" in quoted(root, 'steps("coins", "all_pulls")')
+    call = 'steps("coins", "all_pulls", citing="counts", only="one_arm", why={"one_arm": "why"})'
+    assert r"\mathbb{1}\{a = a_{t}\}} \step{= T}{why} \end{steps}" in quoted(root, call)
+
+
 @pytest.mark.parametrize(
     ("call", "expected"),
     [
@@ -176,6 +192,7 @@ def test_other_quotations(root, call, expected):
         ('statement("thm-fair", "That is ... Take a")', "other order"),
         ('number("coins", "mean {}")', "found 2"),
         ('steps("coins", "77")', "found 0"),
+        ('steps("coins", "all_pulls", citing="gaps")', "that cites gaps, and found 0"),
         ('steps("coins", "rule", mark=["w"])', "no line"),
         ('statement("ex-bias")', "before its exercises"),
         ('display("coins", "b = 42")', "found 0"),

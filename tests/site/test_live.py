@@ -11,6 +11,7 @@ from tools.book.needed_code import free_names, needed
 
 pytestmark = pytest.mark.full_site
 UCB = "chapters/bandits/ucb"
+LEMMA, THEOREM = "prove(theory.pulls_of_worse_arm", "prove(theory.ucb_regret"
 MARKER = re.compile(r"exercises\.\w+\.\w+\(")
 UCB_INDEX = """\
 def index(arm):
@@ -118,23 +119,25 @@ def test_nothing_loads_until_she_asks_and_then_progress_shows(tab, address):
 
 def test_fifteen_is_refused_and_reset_brings_the_book_back(tab, address):
     visit(tab, address)
-    box = box_with(tab, "leading = 16")
+    box = box_with(tab, LEMMA)
     source = box.locator(".cell_input pre").text_content()
     cell = Cell(box)
-    assert "✗" in cell.run(source.replace("leading = 16", "leading = 15"))
+    assert "✗" in cell.run(source.replace("<= 16 sigma", "<= 15 sigma"))
     assert "15" in "".join(cell.output.locator("mjx-assistive-mml").all_text_contents())
     assert not box.locator(".cell_output").is_visible()
 
     cell.press("Reset")
-    assert "leading = 16" in cell.editor.inner_text()
+    assert "<= 16 sigma" in cell.editor.inner_text()
     assert box.locator(".cell_output").is_visible() and cell.output.inner_text() == ""
     assert "✗" not in cell.run()
+    cell.output.get_by_role("link", name="pulls, for any split").hover()
+    expect(tab.get_by_role("tooltip")).to_contain_text("cited as pulls_any_split")
 
 
 def test_on_a_phone_the_editor_hides_no_part_of_a_line(tab, address):
     tab.set_viewport_size({"width": 390, "height": 844})
     visit(tab, address)
-    box = box_with(tab, "leading = 16")
+    box = box_with(tab, LEMMA)
     Cell(box).editor.wait_for()
     whole, seen = box.locator(".cm-scroller").evaluate("e => [e.scrollWidth, e.clientWidth]")
     assert 0 < whole <= seen
@@ -191,7 +194,7 @@ def test_two_tabs_share_one_answer(tab, address):
 
 def test_a_typed_proof_runs_in_the_page(tab, address):
     visit(tab, address)
-    cell = Cell(box_with(tab, "leading = 16"))
+    cell = Cell(box_with(tab, "write_ucb("))
     text = "check.prove('let x real\\nshow x ≤ {}\\n case x < 0:\\n case otherwise:')"
     assert "Proved" in (shown := cell.run(text.format("|x|"))) and "Case" in shown
     assert "line 4" in cell.run(text.format("x²"))
@@ -199,7 +202,7 @@ def test_a_typed_proof_runs_in_the_page(tab, address):
 
 def test_a_verdict_shows_only_under_the_code_that_got_it(tab, address):
     visit(tab, address)
-    proof = Cell(box_with(tab, "leading = 16"))
+    proof = Cell(box_with(tab, LEMMA))
     proof.type("1 / 0")
     assert "Proved" not in proof.box.inner_text()
 
@@ -222,11 +225,11 @@ def test_a_theorem_says_when_she_has_changed_the_proof_of_its_lemma(tab, address
         return " ".join(box.locator(".live-note:visible").all_inner_texts())
 
     visit(tab, address)
-    box, below = box_with(tab, "leading = 16"), box_with(tab, "ucb_regret.proved")
+    box, below = box_with(tab, LEMMA), box_with(tab, THEOREM)
     source = box.locator(".cell_input pre").text_content()
     lemma = Cell(box)
     assert tab.locator(".live-note").count() == 0
-    assert "✗" in lemma.run(source.replace("leading = 16", "leading = 15"))
+    assert "✗" in lemma.run(source.replace("<= 16 sigma", "<= 15 sigma"))
     assert "says nothing about yours" in notes(below)  # over the book's stored verdict
     assert below.locator(".live-note a").get_attribute("href") == f"#{box.get_attribute('id')}"
     assert notes(box_with(tab, "write_ucb(")) == ""
@@ -242,7 +245,7 @@ def test_a_theorem_says_when_she_has_changed_the_proof_of_its_lemma(tab, address
     assert "says nothing about yours" in notes(below)  # over a verdict that was already there
 
     visit(tab, address)
-    assert "says nothing about yours" in notes(box_with(tab, "ucb_regret.proved"))
+    assert "says nothing about yours" in notes(box_with(tab, THEOREM))
     assert tab.faults == []
 
 
@@ -276,6 +279,7 @@ def test_what_she_types_or_prints_stays_text(tab, address):
         f"{trap!r}",
         f"raise ValueError({trap!r})",
         f"def index(arm):\n    raise ValueError({trap!r})\nexercises.ucb.write_ucb(index)",
+        f"check.prove('show 1 <= 2\\n 1 <= 2  # {trap}')",
         f"display({{'text/markdown': {trap!r}}}, raw=True)",
     ]:
         assert trap in cell.run(source)

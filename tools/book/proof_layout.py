@@ -50,9 +50,9 @@ def _sentence(part: PartData) -> Box:
 def _chain(part: PartData) -> Box:
     before, steps = part["first"], []
     for line, reasons in zip(part["lines"], part["reasons"], strict=True):
-        relation = Box("relation", [Box("math", [line["relation"]])])
+        sign = Box("sign", [Box("math", [line["relation"]])])
         right = Box("right", formula(line["formula"], before))
-        steps.append(Box("step", [relation, right, Box("why", list(_reasons(reasons)))]))
+        steps.append(Box("step", [sign, right, Box("why", list(_reasons(reasons)))]))
         before = line["formula"]
     return Box("chain", [Box("left", formula(part["first"])), Box("steps", steps)])
 

@@ -2,7 +2,6 @@
 
 import re
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -37,6 +36,12 @@ class Printer(LatexPrinter):
         self.as_written = as_written
         self.in_exponent = False
 
+    def _print(self, expr: Any, **options: Any) -> Any:
+        """sympy goes by a class's name, and would take a formula called beta for its function."""
+        if isinstance(expr, Named):
+            return self._print_Function(expr)
+        return super()._print(expr, **options)
+
     def _print_Symbol(self, expr: Symbol, style: str = "plain") -> str:
         if marked := re.fullmatch(r"([A-Za-z]+)_(hat|bar|tilde|star)(_\w+)?", expr.name):
             letter, mark, rest = marked.groups("")
@@ -45,15 +50,15 @@ class Printer(LatexPrinter):
 
     def _print_And(self, expr: Basic) -> str:
         """0 ≤ x and x ≤ 1 are one run."""
-        text = ""
-        for before, part in pairwise([None, *expr.args]):
+        text, end = "", None
+        for part in expr.args:
             piece = _bracket(self._print(part)) if isinstance(part, sympy.Or) else self._print(part)
-            if all(isinstance(x, sympy.Le | sympy.Lt) for x in (before, part)) and (
-                before.rhs == part.lhs
-            ):
-                text += piece.removeprefix(self._print(part.lhs))
+            rises = isinstance(part, sympy.Le | sympy.Lt)
+            if rises and part.lhs == end:
+                text += piece.removeprefix(self._print(end))
             else:
                 text += r" \text{ and } " * bool(text) + piece
+            end = part.rhs if rises else None
         return text
 
     def _print_Relational(self, expr: Basic) -> str:

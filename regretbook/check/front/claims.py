@@ -44,6 +44,7 @@ class Claim(Statement, Citable):
         data["rests_on"] = sorted(self.rests_on)
         if self._outline:
             data["proof"] = list(as_data(self._outline.parts))
+            data["hypotheses"] = list(self._outline.hypotheses)
             data["verdict"] = self._closing(self._outline)
         return data
 
