@@ -29,6 +29,7 @@ from . import (
     pdf,
     searching,
     statement_index,
+    symbol_meanings,
     to_myst,
 )
 from .downloads import DOWNLOADS_TEXT
@@ -106,6 +107,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     download_links.register(app)
     searching.register(app)
     statement_index.register(app)
+    symbol_meanings.register(app)
     app.add_post_transform(LinkTheMap)
     app.setup_extension("sphinx.ext.githubpages")
     app.connect("config-inited", lambda app, _: require_unique_names(Path(app.srcdir)), priority=0)
