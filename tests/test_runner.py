@@ -1,9 +1,9 @@
-"""Which of the cells above it a verdict in the page relies on."""
+"""What the page is told of a cell: what it relies on, where it failed, and that it ran."""
 
 import pytest
 
 from tools.book.needed_code import free_names, needed
-from tools.live.runner import relied_on
+from tools.live.runner import Runner, relied_on
 
 EARLIER = [
     "from book import known, check",
@@ -35,3 +35,41 @@ def test_it_relies_on_its_names_and_on_the_proofs_of_its_lemmas(source, places):
 def test_a_comprehension_does_not_bind_its_variable_in_any_python(form):
     assert needed(["h = 1", f"slow = {form}"], {"h"}) == ["h = 1"]
     assert free_names([f"both = {form}, h"]) == {"h", "xs"}
+
+
+TRUE, FALSE = (f"let x real\nshow x {sign} x + 1" for sign in "<>")
+
+
+def said(source):
+    messages = {}
+    Runner(messages.__setitem__).run(["from regretbook import check, exercises"], source)
+    return messages
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        (f'check.prove("""\n{FALSE}\n""")', 3),
+        (f'check.prove("""\\\n{FALSE}\n""")', 3),
+        (f'δ = check.prove("""{TRUE}""")\nε = check.prove(\n  """\n\n{FALSE}""")', 7),
+        (f'print("δ", check.prove(f"""\n{FALSE} + {{1}}"""))', 3),
+        (f'def mine():\n    check.prove("""\n{FALSE}""")\nmine()', 4),
+        ('check.prove("""\nlet x real\n\nshow x <\n""")', 4),
+        (f"x = 1\ncheck.prove({FALSE!r})\nx = 2", 2),
+        (f'text = """{FALSE}"""\ncheck.prove(text)', 3),
+        ("x = 1\nx / 0\nx = 2", 2),
+        ("x = 1\nx +\nx = 2", 2),
+    ],
+)
+def test_a_failure_is_placed_on_its_line_of_the_cell(source, line):
+    assert said(source)["line"] == str(line)
+
+
+def test_a_silent_cell_says_that_it_ran_and_claims_no_more_than_is_known():
+    assert "checks passed" in said(f"claim = check.prove({TRUE!r})")["ran"]
+    caught = f"try:\n    check.prove({FALSE!r})\nexcept check.Refuted:\n    pass"
+    for source in "x = 1", caught, "mark = exercises.ucb.write_ucb(lambda arm: 0)":
+        assert said(source)["ran"].startswith("The cell ran")
+        assert "passed" not in said(source)["ran"]
+    for source in f"check.prove({TRUE!r})", "print(1)", f"claim = check.prove({FALSE!r})":
+        assert "ran" not in said(source)

@@ -1,5 +1,6 @@
 // A cell that the reader has opened: its editor, its buttons and its output.
 import { editor } from "./editor.js";
+import { markFailure } from "./failure.js";
 import { clear, show } from "./output.js";
 import * as python from "./python.js";
 import { review, working } from "./verdicts.js";
@@ -24,6 +25,7 @@ export function open(cell, cells, bar) {
   const result = bar.nextElementSibling;
   const [summary, output] = result.children;
   const earlier = () => cells.slice(0, cells.indexOf(cell)).map(working);
+  const isAsItRan = () => cell.lastRun.source === cell.source;
   let jobs = 0;
   let isRunning = false;
   let isSaved = true;
@@ -57,6 +59,7 @@ export function open(cell, cells, bar) {
     if (message.loading) say(`${message.loading}…`, message);
     else if (message.kind === "status") say(`${message.text}…`);
     else if (message.kind === "relies") cell.lastRun.relies = JSON.parse(message.text);
+    else if (message.kind === "line") markFailure(view, isAsItRan() && Number(message.text));
     else show(output, message.kind, message.text);
   }
 
@@ -78,6 +81,7 @@ export function open(cell, cells, bar) {
     isRunning = runButton.ariaDisabled = true;
     const thisRun = (cell.lastRun = { source: cell.source, earlier: earlier() });
     clear(output);
+    markFailure(view);
     review(cells);
     thisRun.ok = await ask({ action: "run", ...thisRun }, "");
     review(cells);

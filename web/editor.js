@@ -4,6 +4,8 @@ import { python } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { failure } from "./failure.js";
+import { typedProofs } from "./proofs.js";
 
 export function editor(source, { onChange, onRun }) {
   const run = () => (onRun(), true);
@@ -13,6 +15,8 @@ export function editor(source, { onChange, onRun }) {
     extensions: [
       python(),
       syntaxHighlighting(classHighlighter),
+      typedProofs,
+      failure,
       lineNumbers(),
       EditorView.lineWrapping,
       history(),

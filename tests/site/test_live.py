@@ -17,6 +17,14 @@ def index(arm):
     return arm.mean + np.sqrt({} * np.log(arm.T) / arm.n)
 
 exercises.ucb.write_ucb(index)"""
+TYPED_PROOF = '''\
+for_later = 1
+claim = check.prove("""let x real
+fact small: x <= 2
+fact smaller: x <= 1
+show x <= 1
+  x <= 1  by small  # too small
+""")'''
 # What an output says in words: the marks, the verdicts, and what is printed.
 WORDS = r"""box => {
   const copy = box.cloneNode(true);
@@ -78,7 +86,7 @@ def test_every_cell_says_what_the_book_says_and_every_solution_is_right(tab, add
         printed = "".join(part.evaluate(WORDS) for part in box.locator(".cell_output").all())
         cell = Cell(box)
         said = cell.run()
-        if cell.output.evaluate(WORDS) != printed:
+        if cell.output.evaluate(WORDS) != (printed or "Thecellrananditscheckspassed"):
             faults.append(f"{source}\nsays\n{said}\nand not\n{printed}")
         for marker in MARKER.findall(source):
             marked.append(marker)
@@ -194,6 +202,38 @@ def test_a_typed_proof_runs_in_the_page(tab, address):
     text = "check.prove('let x real\\nshow x ≤ {}\\n case x < 0:\\n case otherwise:')"
     assert "Proved" in (shown := cell.run(text.format("|x|"))) and "Case" in shown
     assert "line 4" in cell.run(text.format("x²"))
+
+    def lines(kind):
+        return cell.box.locator(kind).all_text_contents()
+
+    def offered(typed):
+        tab.keyboard.type(typed)
+        cell.box.get_by_role("listbox").wait_for()
+        return lines(".cm-completionLabel")
+
+    assert "line 5" in cell.run(TYPED_PROOF)
+    assert lines(".live-failed") == ["  x <= 1  by small  # too small"]
+    assert lines(".proof-keyword") == ["let", "fact", "fact", "show", "by"]
+    assert lines(".proof-fact") == ["small", "smaller", "small"]
+    assert lines(".proof-relation") == ["<="] * 4 and lines(".proof-comment") == ["# too small"]
+    cell.editor.press("Control+End")
+    for key in ["ArrowUp", "End", *["Backspace"] * len("ll  # too small")]:
+        tab.keyboard.press(key)
+    assert lines(".live-failed") == []
+    tab.keyboard.press("Backspace")
+    assert offered("a") == ["small", "smaller"]
+    cell.box.get_by_role("option", name="smaller").click()
+    assert cell.run() == "✓ The cell ran, and its checks passed."
+
+    cell.type('check.prove(theory.all_pulls, """')
+    tab.keyboard.type("\ninduct on T, down from 2\nstep:\nclaim mine: T >= 1 by algebra\n")
+    names = offered("by ")
+    assert lines(".cm-line")[-2:] == ["  claim mine: T >= 1 by algebra", "  by "]
+    assert names[:2] == ["hypothesis", "mine"] and "one arm a round" in lines(
+        ".cm-completionDetail"
+    )
+    assert "one_arm" in names and not {"all_pulls", "ucb_regret", "bellman"} & set(names)
+    assert tab.faults == []
 
 
 def test_a_verdict_shows_only_under_the_code_that_got_it(tab, address):

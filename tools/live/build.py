@@ -16,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..book.catalogue import ROOT
+from .citable import citable
 
 WEB = ROOT / "web"
 FOLDER = Path("_build/runtime/live")
@@ -23,7 +24,7 @@ PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.1
 PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 # Not f2py: `from numpy import *` loads it, and sympy's lambdify does that.
 UNUSED = ["tests", "benchmarks", "include", "bin", "share", "libz3.so.*", "*.pyi", "*.a"]
-SHIPPED = ["__init__", "book/__init__", "book/needed_code", "live/__init__", "live/runner"]
+SHIPPED = "__init__ book/__init__ book/needed_code live/__init__ live/failures live/runner".split()
 NOTICE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
 
 
@@ -86,11 +87,18 @@ def licences(archive: Path) -> dict[str, str]:
     return found
 
 
+def scripts(folder: Path) -> None:
+    with TemporaryDirectory() as scratch:
+        (names := Path(scratch, "citable.json")).write_text(json.dumps(citable()), encoding="utf-8")
+        bundle = ["--bundle", "--splitting", "--minify", "--format=esm", "--log-level=warning"]
+        bundle += [f"--alias:citable={names}", f"--outdir={folder}"]
+        _run("npx", "esbuild", "live.js", "worker.js", "live.css", *bundle)
+
+
 def build(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     _run("npm", "ci", "--silent")
-    bundle = ["--bundle", "--splitting", "--minify", "--format=esm", "--log-level=warning"]
-    _run("npx", "esbuild", "live.js", "worker.js", "live.css", *bundle, f"--outdir={folder}")
+    scripts(folder)
     for name in [*PYODIDE, "python_stdlib.zip"]:
         # A browser runs a module only if it is served as a script, and nginx knows no `.mjs`.
         shutil.copy(WEB / "node_modules" / "pyodide" / name, folder / name.replace(".mjs", ".js"))

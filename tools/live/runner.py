@@ -1,6 +1,6 @@
 """Run a cell in the reader's browser, after just those earlier statements that it needs.
 
-This module and `book.needed_code` are shipped to the page, where there is no IPython and no `show`.
+This module and its imports are shipped to the page, where there is no IPython and no `show`.
 """
 
 import ast
@@ -16,6 +16,7 @@ from functools import cache
 from typing import Any
 
 from ..book.needed_code import Step, free_names, needed_places, steps
+from .failures import failing_line
 
 MOST_OUTPUT = 30_000  # characters; an endless loop that prints must not flood the page
 LEAST_COST = 100  # what a separate output counts for, however short
@@ -84,7 +85,7 @@ class Runner:
         return True
 
     def run(self, earlier: list[str], source: str) -> bool:
-        output = Output(self.send)
+        output, file = Output(self.send), _file_of(source, "this cell")
         with output.taking_everything():
             try:
                 history = self._set_up(earlier, source)
@@ -93,12 +94,16 @@ class Runner:
                 own = _steps_of(source)
                 for i, step in enumerate(own):
                     history += (step.source,)
-                    last = self._do(step, history, _file_of(source, "this cell"))
+                    last = self._do(step, history, file)
                     if i == len(own) - 1 and last is not None:
                         output.display(last)
             except BaseException as error:
                 self.send("error", _explained(error)[-MOST_OUTPUT:])
+                if line := failing_line(error, source, file):
+                    self.send("line", str(line))
                 return False
+        if output.room == MOST_OUTPUT:
+            self.send("ran", _silent_verdict(source))
         return True
 
     def _set_up(self, earlier: list[str], source: str) -> tuple[str, ...]:
@@ -127,6 +132,17 @@ class Runner:
         value = eval(code, self.names)
         self.results[history] = {name: self.names[name] for name in step.binds & self.names.keys()}
         return value
+
+
+def _silent_verdict(source: str) -> str:
+    """A check that fails raises, unless she catches that. A marker only returns its verdict."""
+    tree = ast.parse(source)
+    called = {ast.unparse(x.func).split(".")[0] for x in ast.walk(tree) if isinstance(x, ast.Call)}
+    if "exercises" in called:
+        return "The cell ran. To see a marker's verdict, call it on the last line."
+    if "check" in called and not any(isinstance(x, ast.Try) for x in ast.walk(tree)):
+        return "✓ The cell ran, and its checks passed."
+    return "The cell ran without an error, and has nothing to show."
 
 
 def relied_on(earlier: list[str], source: str) -> list[int]:
