@@ -108,7 +108,7 @@ const Symbols = {
   const boxFor = async ({ tex, words }) => {
     const box = Object.assign(document.createElement("div"), { id: "meaning", popover: "manual" });
     box.setAttribute("role", "tooltip");
-    box.textContent = `\\(${tex}\\)\u2003${words}`;
+    box.textContent = `\\(${tex}\\): ${words}`;
     await Finding.typeset(box);
     return box;
   };

@@ -80,7 +80,7 @@ function ownNames(above) {
   return names;
 }
 
-function complete({ state, pos }) {
+function complete({ state, pos, explicit }) {
   const proof = proofAt(state, pos);
   if (!proof) return null;
   const above = state.sliceDoc(proof.from, pos);
@@ -90,9 +90,13 @@ function complete({ state, pos }) {
   if (!typed || line.includes("#") || depth(reasons)) return null;
   const offer = (titles = {}, boost) =>
     Object.entries(titles).map(([label, detail]) => ({ label, detail, boost }));
-  const options = [...offer(ownNames(above), 1), ...offer(citable[proof.lemma], 0)];
+  const options = [
+    ...offer(ownNames(above), 1),
+    ...offer(citable[proof.lemma], 0),
+    ...offer({ algebra: "no fact" }, -1),
+  ];
   // Once a name is whole, Enter must start the next line.
-  if (options.some(({ label }) => label === typed[1])) return null;
+  if (!explicit && options.some(({ label }) => label === typed[1])) return null;
   return { from: pos - (typed[1]?.length ?? 0), options };
 }
 

@@ -55,9 +55,10 @@ def _make_introduction_a_chapter(front: nodes.section) -> None:
 def _wrap_if_long(table: nodes.table) -> None:
     """Sphinx breaks a table of over 30 rows across pages, but then does not wrap its cells."""
     columns, rows = (list(table.findall(kind)) for kind in (nodes.colspec, nodes.row))
-    if len(columns) == 2 and len(rows) > 30:
+    if len(rows) > 30 and (widths := {2: [1, 2], 3: [2, 5, 3]}.get(len(columns))):
         table["classes"] = ["colwidths-given"]
-        columns[0]["colwidth"], columns[1]["colwidth"] = 1, 2
+        for column, width in zip(columns, widths, strict=True):
+            column["colwidth"] = width
 
 
 def _is_folded_code(node: nodes.Element | None) -> bool:
