@@ -26,9 +26,8 @@ def failing_line(error: BaseException, source: str, file: str) -> int | None:
 
 def _text_passed(at: traceback.FrameSummary, source: str) -> ast.expr | None:
     """Return the string that is written out in the call that failed."""
-    for call in ast.walk(ast.parse(source)):
-        is_call = isinstance(call, ast.Call)
-        if is_call and (call.end_lineno, call.end_col_offset) == (at.end_lineno, at.end_colno):
+    for call in (x for x in ast.walk(ast.parse(source)) if isinstance(x, ast.Call)):
+        if (call.end_lineno, call.end_col_offset) == (at.end_lineno, at.end_colno):
             for given in [*call.args, *(keyword.value for keyword in call.keywords)]:
                 if isinstance(given, ast.JoinedStr) or isinstance(getattr(given, "value", 0), str):
                     return given
