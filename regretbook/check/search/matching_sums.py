@@ -62,7 +62,8 @@ def ways_inside(left: Basic, right: Basic) -> Iterator[tuple[Symbol, list[Pair]]
         pairs = []
         with suppress(ValueError):
             yield _index(where), (pairs := list(aligned(*sides, _index(where))))
-        if pairs != [pair]:
+        others = (its for side in sides for _, _, its in _outermost(side) if its != where)
+        if pairs != [pair] and all(isinstance(its[0], Law) for its in others):
             yield _index(where), [pair]
 
 
@@ -94,7 +95,7 @@ def _over(expr: Basic, index: Symbol) -> Iterator[tuple[Basic, tuple[Any, ...]]]
 
 
 def _outermost(expr: Basic) -> Iterator[tuple[Basic, Basic, tuple[Any, ...]]]:
-    """Yield each outermost sum and average, its body, and the arguments of `averaged` or `summed`."""
+    """Yield each outermost sum and average, its body, and what `averaged` or `summed` takes."""
     if isinstance(expr, Average):
         body, drawn, law = expr.args
         yield expr, body, (Law(type(law), drawn), *law.args)
