@@ -8,7 +8,7 @@ import citable from "citable"; // tools/live/citable.py
 const NAME = String.raw`\p{L}[\p{L}\p{N}_']*`;
 const BY = /(?<![\p{L}\p{N}_'])by\b/iu;
 const OPENING = /^\s*(?:let|fact|given|show|claim|case|induct|base|step)\b(?!')/iu;
-const KEYWORDS = /(?<![\p{L}\p{N}_'])(?:by|for\s*all|for|in|if|with|and|or|not|otherwise|down\s+from|(?<=induct\s+)on)\b/giu;
+const KEYWORDS = /(?<![\p{L}\p{N}_'])(?:by|for\s*all|for|in|if|else|with|and|or|not|otherwise|down\s+from|(?<=induct\s+)on)\b/giu;
 const DECLARED = new RegExp(String.raw`^([ \t]*)(fact|claim)[ \t]+(${NAME})[ \t]*:([^#\n]*)`, "dgimu");
 const RELATIONS = /[<>!=]=?|[≤≥≠]/g;
 

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from regretbook.check.front.theories import Stated, Theory
+from regretbook.check.front.theories import Theory
 
 from ..book.catalogue import ROOT
 
@@ -17,9 +17,8 @@ def citable() -> dict[str, dict[str, str]]:
     """Return, by each lemma's name, the names that its proof may cite, with their titles."""
     found: dict[str, dict[str, str]] = {}
     for theory in theories():
-        stated = {name: x for name, x in theory.names.items() if isinstance(x, Stated)}
-        for name, lemma in stated.items():
+        for name, lemma in theory.names.items():
             if lemma.uses is not None:
-                titles = {other: x.name for other, x in stated.items() if lemma.may_cite(x)}
+                titles = {other: x.name for other, x in theory.names.items() if lemma.may_cite(x)}
                 found.setdefault(name, {}).update(titles)
     return found
