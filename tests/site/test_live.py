@@ -198,10 +198,10 @@ def test_two_tabs_share_one_answer(tab, address):
 
 def test_a_typed_proof_runs_in_the_page(tab, address):
     visit(tab, address)
-    cell = Cell(box_with(tab, "leading = 16"))
+    cell = Cell(box_with(tab, "write_ucb("))
     text = "check.prove('let x real\\nshow x ≤ {}\\n case x < 0:\\n case otherwise:')"
     assert "Proved" in (shown := cell.run(text.format("|x|"))) and "Case" in shown
-    assert "line 4" in cell.run(text.format("x²"))
+    assert "Line 4" in cell.run(text.format("x²"))
 
     def lines(kind):
         return cell.box.locator(kind).all_text_contents()
@@ -211,7 +211,7 @@ def test_a_typed_proof_runs_in_the_page(tab, address):
         cell.box.get_by_role("listbox").wait_for()
         return lines(".cm-completionLabel")
 
-    assert "line 5" in cell.run(TYPED_PROOF)
+    assert "Line 5" in cell.run(TYPED_PROOF)
     assert lines(".live-failed") == ["  x <= 1  by small  # too small"]
     assert lines(".proof-keyword") == ["let", "fact", "fact", "show", "by"]
     assert lines(".proof-fact") == ["small", "smaller", "small"]
