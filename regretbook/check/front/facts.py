@@ -57,8 +57,12 @@ class Fact(Posit, Citable):
 
         Whatever cites it then rests on those, and none of them can be proved from it.
         """
-        goal = in_one_step(self.statement, by, self.given)
-        proof = replace(goal, subject="This is what was to be proved, and it").proved()
+        mine = self._lemma.fact, self._lemma.hypotheses
+        if isinstance(by, Claim) and (by._lemma.fact, by._lemma.hypotheses) == mine:
+            proof = by
+        else:
+            goal = in_one_step(self.statement, by, self.given)
+            proof = replace(goal, subject="This is what was to be proved, and it").proved()
         grounds = established(self._lemma, proof._lemma)
         beneath = Foundations(grounds)
         if self._lemma.assumptions & beneath.own or self in beneath.stated:

@@ -24,12 +24,12 @@ from ...kernel.rules import Lemma
 from ...language.averages import Average
 from ...language.errors import NotProved, Refuted
 from ...language.expressions import parse
-from ...language.terms import Mean, Node, Term, has
+from ...language.terms import Node, Term, has
 from ...search.hasty import HastySearch
 from ...search.instances import parts_of
 from ...search.matching_sums import FOR_A_TERM, Pair, ways_inside
 from .reasons import Reasons, Use
-from .usable import Usable, admitted, usable
+from .usable import Usable, admitted, is_about_a_whole, usable
 
 MOST_TRIES = 60  # for one step, with all its terms and cases
 
@@ -76,6 +76,8 @@ class Step:
 
     def plan(self) -> Plan | None:
         """Raise `Refuted` if the step is false outright, which no other plan could change."""
+        if self.reasons.move:  # It is for the whole step.
+            return self._directly() or self._widely()
         found = replace(self, search=(hasty := HastySearch()), tries=count())._plan()
         return self._plan() if hasty.has_given_up and not found else found
 
@@ -89,13 +91,12 @@ class Step:
         """Then the step is best taken apart at once: nested sums are slow to compare whole."""
         if not isinstance(self.search, HastySearch):
             return True
-        said = (x for cited in self.near.lemmas for x in parts_of(cited)[:1])
         has_sums = all(has(side, sympy.Sum) for side in self.sides)
         is_a_chance = isinstance(self.left, Average) and self.left.has(sympy.Piecewise)
         return bool(
             self.reasons.uses
             and (has_sums or is_a_chance)
-            and not any(has(x, sympy.Sum, Mean) for x in said)
+            and not is_about_a_whole(self.reasons.uses, self.sides, self.context)
         )
 
     def _directly(self) -> Plan | None:
@@ -138,9 +139,10 @@ class Step:
                     continue
                 wholes = tuple(pair.whole(Citation.of(plan.lemma)) for pair, plan in terms if plan)
                 each = tuple(Termwise((index,), plan.by, pair) for pair, plan in terms if plan)
-                for others in dict.fromkeys([0, len(self.near.lemmas)]):
-                    if found := self._with((lemmas := self.near.lemmas[:others]) + wholes):
-                        return replace(found, by=Justification(lemmas, self.reasons.move, each))
+                if found := self._with(wholes):
+                    return replace(found, by=Justification(termwise=each))
+                if (others := self.near.lemmas) and (found := self._with(others + wholes)):
+                    return replace(found, by=Justification(others, termwise=each))
         return None
 
     def _for_a_term(self, pair: Pair, index: sympy.Symbol) -> Plan | None:
@@ -151,7 +153,7 @@ class Step:
 
     def _by_cases(self) -> Plan | None:
         """Where the provisos of a fact fail, the step may hold without that fact."""
-        for _, cited, _ in self.near.unserved[:1] if self.reasons.move is None else ():
+        for _, cited, _ in self.near.unserved[:1]:
             if provisos := parts_of(cited)[1:]:
                 met, branches = Node(sympy.And, *provisos), []
                 for case in met, Node(sympy.Not, met):
@@ -159,6 +161,6 @@ class Step:
                         inner = replace(self, given=(*self.given, case))
                         if found := inner._with(inner.near.lemmas) or inner._widely():
                             branches.append((case, found.by))
-                if len(branches) == 2 and not any(by.move for _, by in branches):
+                if len(branches) == 2:
                     return self._with((), move=Cases(tuple(branches)))
         return None

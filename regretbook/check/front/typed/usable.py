@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from sympy import Sum
+
 from ...arithmetic.algebra import substitute
 from ...arithmetic.context import Context
 from ...kernel.citations import Citation
 from ...language.errors import NotProved
 from ...language.expressions import parse
-from ...language.terms import Term
+from ...language.terms import Mean, Term, has
 from ...search.instances import Matcher, entries, parts_of
 from .reasons import Use
 
@@ -46,6 +48,13 @@ def usable(
         terms += [x for _, cited in _guesses(standing, terms, found) for x in parts_of(cited)[:1]]
         waiting += _guesses(standing, terms, found)
     return admitted(waiting, found)
+
+
+def is_about_a_whole(uses: Sequence[Use], terms: Sequence[Term], context: Context) -> bool:
+    """Whether a fact speaks of a sum or an average on the line, and not just of its terms."""
+    terms = [substitute(term, context.definitions) for term in terms]
+    guesses = _guesses(uses, terms, Usable(context), always=True)
+    return any(has(x, Sum, Mean) for _, cited in guesses for x in parts_of(cited)[:1])
 
 
 def _guesses(
