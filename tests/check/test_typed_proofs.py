@@ -115,6 +115,8 @@ def test_other_typing_gives_the_same_claim(retyped):
         (SUMS + "show sum(min(f(k), 2) for k in 1..K) <= 2K", ""),
         (SUMS + "show sum(f(k) for k in 1..K) <= 2 sum(|f(k)| for k in 1..K) + sum(p(k) for k in 1..K)", ""),
         (SUMS + "show sum(f(k) for k in 1..K for j in 1..k if j > 1) <= sum(g(k) for k in 1..K for j in 1..k if j > 1) by each", "each"),
+        ("let x, c real\nfact f: c >= 1\nshow x/c * c <= |x|\n claim sign: c > 0 by f\n x/c * c = x <= |x|", "f"),
+        (CHANCE + "show Pr(X > 0) Pr(Y > 0) <= 1", ""),
         ("let x real\nshow (x if x > 0 else -x) = |x|", ""),
         ("let x, T positive\nlet R real\nfact any: R <= T x + 1/x for all x\nshow R <= 2 sqrt(T)\n let x = 1/sqrt(T)\n R <= T x + 1/x by any(x = x)\n = 2 sqrt(T)", "any"),
         (CHANCE + "fact good: X <= 1 with Y <= 0\nshow Pr(X > 1) <= Pr(Y > 0) by good", "good"),
@@ -193,6 +195,12 @@ def test_a_fact_of_one_s_own_is_proved_in_its_own_names():
         ("let x real\nlet m real\nfact f: m <= x\nshow m <= 0\n let x = 0\n by f", ValueError, 5, "held fixed"),
         ("let V[h](s) table\nshow V(1) <= 1", ValueError, 2, "2 places elsewhere"),
         ("let x[k] real", ValueError, 1, "declare it a table"),
+        ("let x, c real\nfact f: c >= 1\nshow 1 <= c", check.Undecided, 3, "if you cited f"),
+        ("let k integer\nlet b table\nfact w: b(k) > 0\nshow b(1) > 0 by w", check.Undecided, 4, "for all k"),
+        (SUMS + "fact w: f(k) > 0 for all k\nshow 0 <= sum(1/f(k) for k in 1..K) by w", check.Undecided, 7, "let f positive table"),
+        (SUMS + "show f(p(1) + 1) <= g(p(1) + 1) by each", check.Undecided, 6, "an integer table"),
+        (CHANCE + "show 2Pr(X > 0) <= 1", check.Undecided, 2, "at E(indicator(0 < X)) = 1,"),
+        ("let X real\nshow E(X) <= 1", ValueError, 2, "let X random"),
         ("let x complex", ValueError, 1, "write one of"),
         ("let x, y real\nshow xy <= 1", ValueError, 2, "write x*y"),
         ("show __import__('os') <= 1", ValueError, 1, "no meaning here"),
@@ -250,6 +258,11 @@ def test_a_claim_may_take_the_name_of_a_theory_s_statement():
     proof = "claim rewards: Q_hat(h,s,a) <= H + 1 by cap\nby rewards"
     with pytest.raises(check.Undecided, match="does not follow"):
         check.prove(episodic.surplus_ceiling, proof)
+
+
+def test_a_mean_does_not_run_into_the_next_factor():
+    claim = check.prove(CHANCE + "fact m: E(X) = 0\nshow E(X) Y = 0 by m")
+    assert output_of(claim).data[MIME_TYPE]["first"] == r"\left(\mathbb{E}\, X\right) Y"
 
 
 def test_a_comment_is_shown_and_stays_text():

@@ -21,6 +21,7 @@ from sympy import Add, Expr, Mul, Pow, Rational, Tuple
 
 from regretbook import check, show
 from regretbook.check.front.claims import Claim
+from regretbook.check.front.facts import Fact
 from regretbook.check.front.steps import Derivation
 from regretbook.check.kernel.justifications import Cases, Justification
 from regretbook.check.language.text import plain
@@ -146,6 +147,12 @@ def faults(checks: list[Derivation], tally: Counter[str]) -> Iterator[str]:
             yield f"FAULT: nothing needs {plain(hypothesis)}, given to {_words(users[0])}"
 
 
+def _is_a_special_case(whole: Derivation, lemma: Fact) -> bool:
+    """Such as an induction's base, where both sides may be 0."""
+    added = (c for c in whole.hypotheses if c not in lemma.given)
+    return any(isinstance(c, sympy.Eq) and c.lhs in lemma.for_all for c in added)
+
+
 def faults_of_theorems(checks: list[Derivation], prose: str, tally: Counter[str]) -> Iterator[str]:
     """Withhold each fact from a whole chapter, and halve each bound that a box displays."""
     algebra = {name for name, used in Derivations(ROOT).uses.items() if not used}
@@ -158,7 +165,8 @@ def faults_of_theorems(checks: list[Derivation], prose: str, tally: Counter[str]
         tally.update(halved=1)
         # Later checks would fail only because they cite the first one as it was.
         bounded, bound = sides_of(STATEMENTS[name])
-        first = next(c for c in checks if all(Tuple(*c.sides).has(x) for x in (bounded, bound)))
+        general = (c for c in checks if not _is_a_special_case(c, STATEMENTS[name]))
+        first = next(c for c in general if all(Tuple(*c.sides).has(x) for x in (bounded, bound)))
         half = Mul(Rational(1, 2), bound, evaluate=False)
         if _passes(_with_sides(first, *(_swapped(side, bound, half) for side in first.sides))):
             yield f"FAULT: the bound of '{name}' can be halved in {_words(first)}"

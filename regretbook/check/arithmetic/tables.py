@@ -147,8 +147,11 @@ def _same_place(one: Node, other: Node) -> Iterator[Term]:
 
 
 def _facts_about(outer: Node) -> Iterator[Term]:
-    """An empty sum is 0, and a sum of positive terms is positive."""
+    """An empty sum is 0, a sum of positive terms is positive, and a chance lies in [0, 1]."""
     body, _, *rest = outer.parts
+    head, parts = shape(body)
+    if outer.head is Mean and head is sympy.Piecewise and set(parts[::2]) <= {0, 1}:
+        yield from (Node(Le, 0, outer), Node(Le, outer, 1))
     if not _is_never_empty(outer):
         yield Node(Or, Node(Le, *rest), Node(Eq, outer, 0))
         if signs(body) == {1}:

@@ -26,6 +26,14 @@ def _restriction(expr: Basic) -> tuple[Expr, Basic] | None:
     return None
 
 
+def _is_open_ended(factor: Expr) -> bool:
+    """Whether what follows it could be taken for more of its body, as in 𝔼 X Y."""
+    if isinstance(factor, Average):
+        body, _, law = factor.args
+        return getattr(law, "tex", "").endswith("#0") and isinstance(body, AppliedUndef | Named)
+    return isinstance(factor, sympy.Sum | sympy.Derivative)
+
+
 def _bracket(inside: str) -> str:
     return rf"\left({inside}\right)"
 
@@ -110,7 +118,7 @@ class Printer(LatexPrinter):
         result = ""
         for i, factor in enumerate(factors):
             piece, last = self._print(factor), i == len(factors) - 1
-            open_ended = isinstance(factor, sympy.Sum | sympy.Derivative) and not last
+            open_ended = _is_open_ended(factor) and not last
             if (
                 (factor.is_Add or piece[0] == "-")
                 and not (bare and len(factors) == 1)

@@ -14,11 +14,16 @@ from ..arithmetic.tables import Unknown
 from ..calculus.definedness import legal
 from ..display.typeset import Refutation, Statement, tex, told_apart
 from ..kernel.proof import Proof
+from ..language.averages import Average
 from ..language.errors import NotProved
 from ..language.terms import Term, variables
 from ..language.text import as_typed, written
 
 FROM_FACTS, BY_ALGEBRA = "from these facts", "by algebra alone"
+UNKNOWN_SUMS = (
+    ". Each sum and average is an unknown number here; if the step is true, split it so that "
+    "they compare term by term"
+)
 
 
 class Counterexample(NamedTuple):
@@ -30,7 +35,8 @@ class Counterexample(NamedTuple):
     def told(self, write: Callable[[Basic, str], str]) -> str:
         values = ", ".join(write(*pair) for pair in self.values.items())
         left, right = self.sides
-        return f"at {values}, " * bool(values) + f"the left side is {left} and the right is {right}"
+        told = f"at {values}, " * bool(values) + f"the left side is {left} and the right is {right}"
+        return told + UNKNOWN_SUMS * any(isinstance(x, sympy.Sum | Average) for x in self.values)
 
 
 def explain(

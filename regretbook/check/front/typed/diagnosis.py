@@ -1,16 +1,23 @@
 """Say why a typed step fails, and name a fact that would close it."""
 
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NoReturn
+
+from sympy import Gt, Lt, Sum
 
 from ...arithmetic.algebra import substitute
 from ...calculus.definedness import legal
 from ...display.typeset import markdown
+from ...guards.clashes import name_of
 from ...kernel.justifications import Justification
+from ...kernel.rules import Lemma, fixed_by
 from ...language.clock import timed
-from ...language.errors import NotProved, Undecided
+from ...language.errors import NotProved, Refuted, Undecided
 from ...language.expressions import compare, parse
-from ...language.text import as_typed
+from ...language.terms import Mean, Table, Term, has, shape, subterms
+from ...language.text import as_typed, shown
 from ...search.instances import Matcher, entries
 from ..refusals import BY_ALGEBRA, FROM_FACTS
 from ..steps import Derivation
@@ -27,6 +34,12 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
     by = Justification(timed(lambda: step.wide.lemmas), step.reasons.move)
     try:
         Derivation.of(step.left, [(step.relation, step.right, "", by)], step.given).proved()
+    except Refuted as error:  # It is false for some values, which a fact in scope may rule out.
+        if advice := timed(lambda: _suggestion(step, scope)):
+            raise Undecided(
+                f"This step does not follow {BY_ALGEBRA}: {error}. {advice[0]}"
+            ) from None
+        raise
     except Undecided as error:
         words = as_typed(compare(step.left, step.relation, step.right))  # The line is quoted.
         why = error.args[0].replace(f"that {words}", "this step", 1).replace(words, "this step", 1)
@@ -39,16 +52,42 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
     raise Undecided("this step needs too long a search: split it into smaller steps")
 
 
-def _faults(step: Step) -> list[str]:
-    found = step.near
-    strangers = [
-        f"The fact {x.name} does not mention anything on this line" for x in found.strangers
-    ]
-    return strangers + [
-        f"The fact {use.name} needs {proviso}, which is not known here"
-        for use, _, proviso in step.wide.unserved
-        if use in step.reasons.uses and use not in found.strangers
-    ]
+def _faults(step: Step) -> Iterator[str]:
+    strangers = step.near.strangers
+    for use in strangers:
+        yield f"The fact {use.name} does not mention anything on this line"
+        if places := sorted(map(shown, _fixed_places(use))):
+            yield f"It is about one {places[0]}: perhaps add “for all {', '.join(places)}”"
+    for use, _, proviso in step.wide.unserved:
+        if use in step.reasons.uses and use not in strangers:
+            if whole := re.fullmatch(r"floor\((.+)\) = \1", proviso):
+                proviso = f"{whole[1]} to be declared an integer, or an integer table"
+            yield f"The fact {use.name} needs {proviso}, which is not known here"
+    if any(has(side, Sum, Mean) for side in step.sides):
+        yield from filter(None, map(_sign_to_declare, step.reasons.uses))
+
+
+def _statement(use: Use) -> Term:
+    assert isinstance(lemma := use.fact.rule, Lemma)
+    return lemma.fact
+
+
+def _fixed_places(use: Use) -> set[Term]:
+    places = (
+        parts for head, parts in map(shape, subterms(_statement(use))) if isinstance(head, Table)
+    )
+    return {x for parts in places for x in parts} & set(map(parse, fixed_by(use.fact.assumptions)))
+
+
+def _sign_to_declare(use: Use) -> str:
+    """Whether a sum is defined, or is not 0, is settled before any fact is summed."""
+    head, sides = shape(_statement(use))
+    if head not in (Gt, Lt) or sides[head is Gt] != 0:
+        return ""
+    name = name_of(entry := sides[head is Lt]) * isinstance(shape(entry)[0], Table)
+    return (
+        name and f"Inside a sum or an average, a sign must be declared: let {name} positive table"
+    )
 
 
 def _suggestion(step: Step, scope: Scope) -> list[str]:

@@ -5,7 +5,7 @@ term of a sum or an average; and the two cases of a proviso. What is found is on
 `Derivation` then checks from the start.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +17,7 @@ from sympy import Basic
 
 from ... import search
 from ...arithmetic.context import Context
+from ...calculus.definedness import legal
 from ...kernel.citations import Citation
 from ...kernel.derivations import Chain, consistent
 from ...kernel.justifications import Cases, Justification, Termwise
@@ -73,6 +74,23 @@ class Step:
         standing = [use for use in self.standing if use.name not in cited]
         terms = self.sides + self.near.terms_brought_in()
         return usable(self.reasons.uses, terms, self.context, standing)
+
+    def made_defined(self, known: Sequence[Use]) -> "Step":
+        """Cite what is `known` if the step needs it only to make sense, as a denominator may."""
+        if not known or self._is_defined():
+            return self
+        for more in [*([use] for use in reversed(known)), known]:
+            uses = tuple(dict.fromkeys([*more, *self.reasons.uses]))
+            if (step := replace(self, reasons=replace(self.reasons, uses=uses)))._is_defined():
+                return step
+        return self
+
+    def _is_defined(self) -> bool:
+        with suppress(NotProved):
+            return bool([legal(side, self.context) for side in self.sides])
+        with suppress(NotProved):
+            return bool([legal(side, self.wide.context) for side in self.sides])
+        return False
 
     def plan(self) -> Plan | None:
         """Raise `Refuted` if the step is false outright, which no other plan could change."""

@@ -53,7 +53,9 @@ class Line:
                 error.args = f"line {self.number}, “{quoted}”: {said}", *error.args[1:]
                 error.line = self.number  # type: ignore[attr-defined]
                 if error._typeset:
-                    error._typeset = f"**Line {self.number}.**\n\n{_reworded(error._typeset)}"
+                    error._typeset = (
+                        f"**Line {self.number} of the proof.**\n\n{_reworded(error._typeset)}"
+                    )
             raise
         except (TypeError, ValueError) as error:  # A wrong kind of thing is a slip like any other.
             with self.blamed():

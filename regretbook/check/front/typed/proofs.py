@@ -19,7 +19,7 @@ from ...kernel.justifications import Aids, Cases, Justification
 from ...kernel.rules import Lemma, fixed_by
 from ...language.clock import timed
 from ...language.errors import NotProved, Refuted, Undecided
-from ...language.expressions import compare, parse, symbols_of
+from ...language.expressions import Named, compare, parse, symbols_of
 from ...language.terms import Node
 from ...language.text import as_typed
 from ..claims import Claim
@@ -143,7 +143,10 @@ class Goal:
 
     def _step(self, left: Basic, relation: str, right: Basic, reasons: Reasons) -> Step:
         standing = (Use(name, self.scope.facts[name]._cited()) for name in self.scope.standing)
-        return Step(left, relation, right, reasons, self.given, tuple(standing))
+        step = Step(left, relation, right, reasons, self.given, tuple(standing))
+        known = [Use(name, self.scope.facts[name]._cited()) for name in self.scope.reasons]
+        may_be_undefined = Basic(left, right).atoms(sympy.Pow, sympy.log, Named)
+        return timed(lambda: step.made_defined(known)) if known and may_be_undefined else step
 
     def _whole(self, reasons: Reasons) -> Step:
         goal = self.statement

@@ -15,6 +15,10 @@ from ...language.averages import Average
 from .grammar import WORDS
 
 CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo, "infinity": sympy.oo}
+USUAL = {
+    **dict.fromkeys(["E", "Pr"], "it comes with the first random quantity, as in: let X random"),
+    "Var": "write E(X^2) - E(X)^2",
+}
 RESERVED = {
     *WORDS,
     *"algebra by with let fact given show claim case induct base step otherwise".split(),
@@ -56,7 +60,9 @@ class Scope:
             raise ValueError(f"{name} cannot stand here, in a formula")
         if all(letter in self.things for letter in name):
             raise ValueError(f"{name} is not declared: for a product, write {'*'.join(name)}")
-        advice = _nearest(name, self.things) or f"declare it, as in: let {name} real"
+        advice = (
+            USUAL.get(name) or _nearest(name, self.things) or f"declare it, as in: let {name} real"
+        )
         raise ValueError(f"{name} is not declared; {advice}")
 
     def fact_called(self, name: str) -> str:

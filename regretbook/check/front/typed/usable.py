@@ -10,7 +10,7 @@ from ...arithmetic.context import Context
 from ...kernel.citations import Citation
 from ...language.errors import NotProved
 from ...language.expressions import parse
-from ...language.terms import Mean, Term, has
+from ...language.terms import Mean, Term, shape, subterms
 from ...search.instances import Matcher, entries, parts_of
 from .reasons import Use
 
@@ -54,7 +54,14 @@ def is_about_a_whole(uses: Sequence[Use], terms: Sequence[Term], context: Contex
     """Whether a fact speaks of a sum or an average on the line, and not just of its terms."""
     terms = [substitute(term, context.definitions) for term in terms]
     guesses = _guesses(uses, terms, Usable(context), always=True)
-    return any(has(x, Sum, Mean) for _, cited in guesses for x in parts_of(cited)[:1])
+    said = subterms(*(x for _, cited in guesses for x in parts_of(cited)[:1]))
+    return not set(_wholes(terms)).isdisjoint(said)
+
+
+def _wholes(terms: Sequence[Term]) -> Iterator[Term]:
+    for term in terms:
+        head, parts = shape(term)
+        yield from [term] if head in (Sum, Mean) else _wholes(parts)
 
 
 def _guesses(
