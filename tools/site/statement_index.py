@@ -42,7 +42,7 @@ def _entries(builder: StandaloneHTMLBuilder, page: str, tree: nodes.document) ->
             title = html.escape(box["statement"])
             if isinstance(box, nodes.admonition | folded):
                 title = _rendered(builder, nodes.inline("", "", *box[0].deepcopy().children))
-            preview = "" if isinstance(box, folded) else _rendered(builder, _abridged(box))
+            preview = _rendered(builder, _abridged(box))
             place = {"page": page, "id": box["ids"][0]}
             yield place | {"text": box["statement"], "title": title, "preview": preview}
 
@@ -60,6 +60,10 @@ def _is_withheld(node: nodes.Element | None) -> bool:
 
 def _abridged(box: nodes.Element) -> nodes.Element:
     """Keep the words and formulas, less the stamp. Ids and links belong to the box's own page."""
+    if isinstance(box, folded):
+        title, *rest = box.deepcopy().children
+        heading = nodes.title("", "", *title.children)
+        box = nodes.admonition("", heading, *rest, classes=box["classes"])
     short = box.copy()
     for part in box.children:
         if isinstance(part, nodes.Element) and not {"cell", "stamp"} & set(part["classes"]):
