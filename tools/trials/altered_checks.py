@@ -53,7 +53,8 @@ def _with_sides(whole: Derivation, first: Expr, *rest: Expr) -> Derivation:
 
 
 def _cites(whole: Derivation) -> set[str]:
-    return {cited.name for _, by in whole.steps for cited in by.citations} - {""}
+    """A claim of pure algebra is left out, since the checker may prove it afresh."""
+    return {x.name for _, by in whole.steps for x in by.citations if x.assumptions} - {""}
 
 
 def _without(whole: Derivation, name: str) -> Derivation:

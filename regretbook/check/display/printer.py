@@ -178,7 +178,8 @@ class Printer(LatexPrinter):
             name, where = self._print(Symbol(law.name)), ", ".join(map(self._print, law.args))
             return (f"{{{name}}}_{{{where}}}" if where else name) + rf"\left[{inside}\right]"
         inside = inside.replace(f"({self._print(drawn)})", "")  # P V, as the papers write it
-        is_one_name = isinstance(body, AppliedUndef | Named)
+        runs_on = inside.endswith(")") and not template.endswith("#0")
+        is_one_name = isinstance(body, AppliedUndef | Named) and not runs_on
         inside = rf"\, {inside}" if is_one_name else rf"\left[{inside}\right]"
         return self._filled(template, law.args).replace("#0", inside)
 

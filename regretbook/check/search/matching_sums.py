@@ -12,6 +12,7 @@ from ..language.averages import Average, Law
 from ..language.expressions import Named, compare, operands, unevaluated
 from ..language.text import plain
 
+Sides = tuple[Basic, Basic]
 FOR_A_TERM = {"<": "<=", ">": ">="}  # Other relations stay as they are.
 
 
@@ -19,6 +20,10 @@ class Pair(NamedTuple):
     left: Basic
     right: Basic
     where: tuple[Any, ...]  # the arguments of `averaged` or of `summed`
+
+    @property
+    def over(self) -> Symbol:
+        return _index(self.where)
 
     @property
     def range(self) -> tuple[Basic, ...]:
@@ -29,7 +34,7 @@ class Pair(NamedTuple):
 
     def hypotheses(self, given: tuple[Basic, ...]) -> tuple[Basic, ...]:
         """A hypothesis on a symbol with the index's name is about that one value."""
-        return *(c for c in given if _index(self.where) not in c.free_symbols), *self.range
+        return *(c for c in given if self.over not in c.free_symbols), *self.range
 
     def whole(self, claim: Citable) -> Citation:
         """Average or sum a claim about the two terms."""
@@ -50,19 +55,54 @@ def aligned(left: Basic, right: Basic, index: Symbol) -> Iterator[Pair]:
         yield Pair(x, y, where)
 
 
-def ways_inside(left: Basic, right: Basic) -> Iterator[tuple[Symbol, list[Pair]]]:
-    """Yield the pairs that `aligned` finds, and then each side taken whole under one binder."""
+def ways_inside(left: Basic, right: Basic) -> list[list[Pair]]:
+    """Return lists of pairs of terms. Comparing those of one list may compare the sides."""
     with unevaluated():
         sides = _spelled_out(left), _spelled_out(right)
-        binders = dict.fromkeys(where for side in sides for _, _, where in _outermost(side))
-        insides = {where: [_inside(x, where, sides) for x in sides] for where in binders}
-    for where, (one, other) in insides.items():
-        pair, pairs = Pair(one, other, where), []
-        with suppress(ValueError):
-            yield _index(where), (pairs := list(aligned(*sides, _index(where))))
-        others = (its for side in sides for _, _, its in _outermost(side) if its != where)
-        if pairs != [pair] and all(isinstance(its[0], Law) for its in others):
-            yield _index(where), [pair]
+        ways = []
+        for where in dict.fromkeys(where for side in sides for _, _, where in _outermost(side)):
+            with suppress(ValueError):
+                ways.append(list(aligned(*sides, _index(where))))
+            others = (its for side in sides for _, _, its in _outermost(side) if its != where)
+            if all(isinstance(its[0], Law) for its in others):
+                signed = _with_each_sign(sides)
+                ways += [[_merged(each, where, ()) for each in signed]]
+                ways += [[_merged(each, where, _constants(sides)) for each in signed]]
+    return [pairs for i, pairs in enumerate(ways) if pairs not in ways[:i]]
+
+
+def _with_each_sign(sides: Sides) -> list[Sides]:
+    """|𝔼X| is at most something if both 𝔼X and −𝔼X are."""
+    for size in (x for side in sides for x in operands(side, sympy.Add)):
+        if isinstance(size, sympy.Abs) and any(_outermost(inside := _spelled_out(size.args[0]))):
+            signs = {size: inside}, {size: -inside}
+            return [(sides[0].xreplace(sign), sides[1].xreplace(sign)) for sign in signs]
+    return [sides]
+
+
+def _constants(sides: Sides) -> tuple[Basic, ...]:
+    """A mean that also stands inside another, as in 𝔼(X − 𝔼X)², may be meant as just a number."""
+    found = [x for side in sides for x in _outermost(side)]
+    bodies = [body.replace(lambda x: isinstance(x, Named), Named.unfold) for _, body, _ in found]
+    return tuple(whole for whole, _, _ in found if any(body.has(whole) for body in bodies))
+
+
+def _merged(sides: Sides, where: tuple[Any, ...], constants: tuple[Basic, ...]) -> Pair:
+    """Put each side under one sum or average. What is outside every sum is shared out."""
+
+    def inside(side: Basic) -> Basic:
+        bodies = {
+            x: x if x in constants else body for x, body, its in _outermost(side) if its == where
+        }
+        if isinstance(where[0], Law):
+            return side.xreplace(bodies)
+        size = where[2] if where[1] == 1 else where[2] - where[1] + 1
+        terms = [x for x in operands(side, sympy.Add) if x not in on_both_sides]
+        summed = [x for x in bodies if x not in constants]
+        return sympy.Add(*(x.xreplace(bodies) if x.has(*summed) else x / size for x in terms))
+
+    on_both_sides = set(operands(sides[0], sympy.Add)) & set(operands(sides[1], sympy.Add))
+    return Pair(inside(sides[0]), inside(sides[1]), where)
 
 
 def _index(where: tuple[Any, ...]) -> Symbol:
@@ -74,18 +114,6 @@ def _spelled_out(expr: Basic) -> Basic:
     if isinstance(expr, Named) and any(_outermost(unfolded := _spelled_out(expr.unfold()))):
         return unfolded
     return expr.func(*map(_spelled_out, expr.args)) if expr.is_Add or expr.is_Mul else expr
-
-
-def _inside(side: Basic, where: tuple[Any, ...], sides: tuple[Basic, Basic]) -> Basic:
-    """Return the term whose sum or average is `side`. What is outside every sum is shared out."""
-    bodies = {whole: body for whole, body, its in _outermost(side) if its == where}
-    if isinstance(where[0], Law):
-        return side.xreplace(bodies)
-    terms = [
-        x for x in operands(side, sympy.Add) if not all(x in operands(y, sympy.Add) for y in sides)
-    ]
-    size = where[2] if where[1] == 1 else where[2] - where[1] + 1
-    return sympy.Add(*(x.xreplace(bodies) if x.has(*bodies) else x / size for x in terms))
 
 
 def _over(expr: Basic, index: Symbol) -> Iterator[tuple[Basic, tuple[Any, ...]]]:

@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NoReturn
 
-from sympy import Gt, Lt, Sum
-
 from ...arithmetic.algebra import substitute
 from ...calculus.definedness import legal
 from ...display.typeset import markdown
-from ...guards.clashes import name_of
 from ...kernel.justifications import Justification
 from ...kernel.rules import Lemma, fixed_by
 from ...language.clock import timed
 from ...language.errors import NotProved, Refuted, Undecided
 from ...language.expressions import compare, parse
-from ...language.terms import Mean, Table, Term, has, shape, subterms
+from ...language.terms import Table, Term, shape, subterms
 from ...language.text import as_typed, shown
 from ...search.instances import Matcher, entries
+from ...search.matching_sums import ways_inside
 from ..refusals import BY_ALGEBRA, FROM_FACTS
 from ..steps import Derivation
 from .justifying import Step
@@ -45,14 +43,14 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
         why = error.args[0].replace(f"that {words}", "this step", 1).replace(words, "this step", 1)
         if not step.reasons.uses:  # The reader cited nothing.
             why, error._typeset = (x.replace(FROM_FACTS, BY_ALGEBRA) for x in (why, error._typeset))
-        advice = timed(lambda: [*_faults(step), *_suggestion(step, scope)])
+        advice = timed(lambda: [*_faults(step, scope), *_suggestion(step, scope)])
         error.args = (". ".join([why[0].upper() + why[1:].removesuffix("."), *advice]),)
         error._typeset += "".join(f" {markdown(x)}." for x in advice) * bool(error._typeset)
         raise
     raise Undecided("this step needs too long a search: split it into smaller steps")
 
 
-def _faults(step: Step) -> Iterator[str]:
+def _faults(step: Step, scope: Scope) -> Iterator[str]:
     strangers = step.near.strangers
     for use in strangers:
         yield f"The fact {use.name} does not mention anything on this line"
@@ -63,8 +61,15 @@ def _faults(step: Step) -> Iterator[str]:
             if whole := re.fullmatch(r"floor\((.+)\) = \1", proviso):
                 proviso = f"{whole[1]} to be declared an integer, or an integer table"
             yield f"The fact {use.name} needs {proviso}, which is not known here"
-    if any(has(side, Sum, Mean) for side in step.sides):
-        yield from filter(None, map(_sign_to_declare, step.reasons.uses))
+    ways = ways_inside(step.left, step.right)
+    if ways and step.reasons.uses and (not step.is_defined() or step.relation in "<>"):
+        yield (
+            "A fact cannot show that a term of a sum or an average is defined or positive. "
+            "Declare the sign, as in: let w positive table, or: let X positive random"
+        )
+    about_one = (set(step.given) - set(pair.hypotheses(step.given)) for way in ways for pair in way)
+    if any(about_one) and not scope.standing:  # A theory's lemma has no place for a fact.
+        yield "A hypothesis is about one outcome or index. If it is for all, state it as a fact"
 
 
 def _statement(use: Use) -> Term:
@@ -77,17 +82,6 @@ def _fixed_places(use: Use) -> set[Term]:
         parts for head, parts in map(shape, subterms(_statement(use))) if isinstance(head, Table)
     )
     return {x for parts in places for x in parts} & set(map(parse, fixed_by(use.fact.assumptions)))
-
-
-def _sign_to_declare(use: Use) -> str:
-    """Whether a sum is defined, or is not 0, is settled before any fact is summed."""
-    head, sides = shape(_statement(use))
-    if head not in (Gt, Lt) or sides[head is Gt] != 0:
-        return ""
-    name = name_of(entry := sides[head is Lt]) * isinstance(shape(entry)[0], Table)
-    return (
-        name and f"Inside a sum or an average, a sign must be declared: let {name} positive table"
-    )
 
 
 def _suggestion(step: Step, scope: Scope) -> list[str]:

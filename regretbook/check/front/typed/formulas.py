@@ -210,6 +210,11 @@ class Reader:
         word, is_ranging = name.lower(), _is(parts[0], "ranging")
         if name not in self.scope.things and word in OVER_A_RANGE and is_ranging:
             return self._over_a_range(OVER_A_RANGE[word], *parts[0].children)
+        if is_ranging and word in OF_MANY:
+            raise ValueError(
+                f"there is no {word} over a range: declare an integer table for the best place, "
+                "and state as facts that it attains the value and that no other does better"
+            )
         if is_ranging or name not in self.scope.things and word in OVER_A_RANGE:
             raise ValueError("write sum(f(k) for k in 1..K), or integral(x^2 for x in 0..1)")
         if name in self.scope.things:

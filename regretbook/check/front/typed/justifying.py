@@ -1,8 +1,8 @@
 """Search for the way in which a step follows from the facts that it names.
 
 In turn: their instances on the line; more instances, with the standing facts; the same for one
-term of a sum or an average; and the two cases of a proviso. What is found is only a plan, which
-`Derivation` then checks from the start.
+term of a sum or an average; the two cases of a proviso; and induction. What is found is only a
+plan, which `Derivation` then checks from the start.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,6 +21,7 @@ from ...calculus.definedness import legal
 from ...kernel.citations import Citation
 from ...kernel.derivations import Chain, consistent
 from ...kernel.justifications import Cases, Justification, Termwise
+from ...kernel.moves import induction
 from ...kernel.rules import Lemma
 from ...language.averages import Average
 from ...language.errors import NotProved, Refuted
@@ -77,15 +78,15 @@ class Step:
 
     def made_defined(self, known: Sequence[Use]) -> "Step":
         """Cite what is `known` if the step needs it only to make sense, as a denominator may."""
-        if not known or self._is_defined():
+        if not known or self.is_defined():
             return self
         for more in [*([use] for use in reversed(known)), known]:
             uses = tuple(dict.fromkeys([*more, *self.reasons.uses]))
-            if (step := replace(self, reasons=replace(self.reasons, uses=uses)))._is_defined():
+            if (step := replace(self, reasons=replace(self.reasons, uses=uses))).is_defined():
                 return step
         return self
 
-    def _is_defined(self) -> bool:
+    def is_defined(self) -> bool:
         with suppress(NotProved):
             return bool([legal(side, self.context) for side in self.sides])
         with suppress(NotProved):
@@ -97,7 +98,21 @@ class Step:
         if self.reasons.move:  # It is for the whole step.
             return self._directly() or self._widely()
         found = replace(self, search=(hasty := HastySearch()), tries=count())._plan()
+        found = found or self._by_induction(hasty)
         return self._plan() if hasty.has_given_up and not found else found
+
+    def _by_induction(self, hasty: HastySearch) -> Plan | None:
+        """A sum that telescopes goes by induction on its last index."""
+        for total in (
+            x for side in (self.left, self.right) for x in sympy.ordered(side.atoms(sympy.Sum))
+        ):
+            _, first, last = total.limits[-1]
+            for start in (first - 1, first) if last.is_Symbol and first.is_Integer else ():
+                reasons = replace(self.reasons, move=induction(last, start))
+                with suppress(ValueError, TypeError):
+                    if found := replace(self, reasons=reasons, search=hasty)._directly():
+                        return found
+        return None
 
     def _plan(self) -> Plan | None:
         ways = [self._directly, self._widely, self._term_by_term, self._by_cases]
@@ -150,20 +165,20 @@ class Step:
         return found
 
     def _term_by_term(self) -> Plan | None:
-        for index, pairs in ways_inside(self.left, self.right):
+        for pairs in ways_inside(self.left, self.right):
             with suppress(NotProved, TypeError, ValueError):
-                plans = [self._for_a_term(pair, index) for pair in pairs]
+                plans = [self._for_a_term(pair) for pair in pairs]
                 if not (terms := [x for x in zip(pairs, plans, strict=True) if x[1]]):
                     continue
                 wholes = tuple(pair.whole(Citation.of(plan.lemma)) for pair, plan in terms if plan)
-                each = tuple(Termwise((index,), plan.by, pair) for pair, plan in terms if plan)
+                each = tuple(Termwise((pair.over,), plan.by, pair) for pair, plan in terms if plan)
                 if found := self._with(wholes):
                     return replace(found, by=Justification(termwise=each))
                 if (others := self.near.lemmas) and (found := self._with(others + wholes)):
                     return replace(found, by=Justification(others, termwise=each))
         return None
 
-    def _for_a_term(self, pair: Pair, index: sympy.Symbol) -> Plan | None:
+    def _for_a_term(self, pair: Pair) -> Plan | None:
         relation, given = FOR_A_TERM.get(self.relation, self.relation), pair.hypotheses(self.given)
         return replace(
             self, left=pair.left, relation=relation, right=pair.right, given=given

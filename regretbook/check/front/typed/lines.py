@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ...arithmetic.context import ADVICE
 from ...language.errors import Refusal, Unreadable
@@ -78,7 +79,7 @@ def lines_of(text: str) -> list[Line]:
         line = Line(number, depth, " ".join(code.split()), "", comment, lead.strip())
         with line.blamed():
             line = replace(line, text=spelled(line.typed).strip())
-            if lines and line.text and _continues(lines[-1], line):
+            if lines and line.text and _continues(lines, line):
                 above = lines.pop()
                 comment = " ".join(filter(None, [above.comment, line.lead, comment]))
                 line = replace(above, text=f"{above.text} {line.text}", comment=comment)
@@ -91,9 +92,12 @@ def lines_of(text: str) -> list[Line]:
     return [replace(x, text=re.sub(r"(?<!\.)\.$", "", x.text)) for x in lines]
 
 
-def _continues(above: Line, line: Line) -> bool:
-    if line.keyword == "by":  # A step's reason may stand under it.
-        return not above.keyword and not re.search(r"\bby\b", above.text, re.IGNORECASE)
+def _continues(lines: list[Line], line: Line) -> bool:
+    above = lines[-1]
+    if line.keyword == "by":  # A step's reason may stand under it, if it stays in its claim.
+        heads = (x for x in reversed(lines) if x.keyword == "claim" and x.depth < above.depth)
+        is_inside = all(line.depth > head.depth for head in islice(heads, 1))
+        return is_inside and not above.keyword and not re.search(r"(?i)\bby\b", above.text)
     is_open = sum(map(above.text.count, "([{")) > sum(map(above.text.count, ")]}"))
     is_a_bare_name = re.fullmatch(r"(?i)(fact|lemma|claim) \S+ ?:", above.text)
     is_unfinished = is_open or above.text[-1] in "+-*/^,<>=" or is_a_bare_name

@@ -66,8 +66,8 @@ class Reasons:
             reason = scope.reason(use.name)
             at = ", ".join(f"${tex(x)} = {tex(value)}$" for x, value in use.values)
             yield reason._replace(values=at)
-        if self.move_words:
-            yield Reason(self.move_words)
+        if isinstance(by.move, moves.Move):  # The search tries no other move unasked.
+            yield Reason(self.move_words or MOVES["induction"][1].format(tex(by.move.symbol)))
 
 
 def _listed(text: str) -> list[str]:
