@@ -49,7 +49,6 @@ CELLS = [
     new_markdown_cell("**Lemma (Cap).** So.", metadata={"label": "lem-cap", "states": ["the cap"]}),
     new_code_cell(CAP),
     new_code_cell(ALONE),
-    new_code_cell(ALONE, metadata={"tags": ["show-input"]}),
     new_markdown_cell("**Exercise (Y).** Prove."),
     new_code_cell(CAP, metadata={"tags": ["continued"]}),
     new_markdown_cell("```{theory} regretbook.episodic.theory facts\n```"),
@@ -145,9 +144,9 @@ def test_a_reason_links_to_its_fact_and_the_name_that_cites_it(book):
     assert "A standing fact" in one.select_one("#ucb-vi-rewards").text
 
 
-def test_the_source_stays_open_in_an_exercise_or_by_a_tag(book):
+def test_the_source_stays_open_in_an_exercise(book):
     cells = page(book, "one").select(".cell:has(.proof-whole):not(.typeset)")
-    assert [bool(cell.select("details")) for cell in cells] == [False, False]
+    assert [bool(cell.select("details")) for cell in cells] == [False]
 
 
 def test_a_slider_needs_no_kernel_and_no_other_server(book):
@@ -164,7 +163,7 @@ def test_each_link_in_print_has_its_label(book):
     links = set(re.findall(r"\\hyperref\[\\detokenize\{(.*?)\}", source))
     assert "chapters/one:lem-x" in links
     assert "chapters/one:ucb-vi-backup" in links
-    assert source.count("{prove}") == 2  # One cell asks to show its source, and one is an exercise.
+    assert source.count("{prove}") == 1  # the exercise's
     assert r"\input{x}" not in source and r"\textbackslash{}input" in source
     assert links <= set(re.findall(r"\\label\{\\detokenize\{(.*?)\}", source))
 

@@ -4,8 +4,15 @@ import pytest
 from browsing import visit
 from playwright.sync_api import expect
 
+from tools.site.serving import SITE
+
 pytestmark = pytest.mark.site
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
+
+
+def test_the_guide_to_typing_proofs_shows_their_source():
+    page = (SITE / "chapters/appendix/writing_proofs.html").read_text(encoding="utf-8")
+    assert "proof-whole" in page and "proof-source" not in page
 
 
 def test_a_reason_shows_its_fact_at_one_tap_and_leads_to_it_at_two(browser, address):

@@ -18,7 +18,7 @@ from .boxes import folded, summary
 
 BLOCKS = dict.fromkeys(["whole", "nest", "chain", "left", "steps", "step", "entry"], "div")
 TAGS = BLOCKS | {"sentence": "p", "goal": "p", "verdict": "p", "label": "strong"}
-STAYS_OPEN = {"exercise", "solution", "tag_show-input"}
+STAYS_OPEN = {"exercise", "solution"}
 
 
 class drawn(nodes.General, nodes.TextElement):
@@ -61,6 +61,8 @@ class ClaimRenderer:
 
 
 def fold_sources(app: Sphinx, page: nodes.document) -> None:
+    if "/appendix/" in app.env.docname:  # There the point is how a proof is typed.
+        return
     for cell in list(page.findall(lambda x: _has(x, nb_element="cell_code"))):
         source = cell.next_node(lambda x: _has(x, nb_element="cell_code_source"))
         is_typeset = source and cell.next_node(drawn) and "check.prove(" in source.astext()
