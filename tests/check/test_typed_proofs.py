@@ -168,7 +168,7 @@ def test_a_fact_of_one_s_own_is_proved_in_its_own_names():
         ("let x real\nshow 0 < 1 + x^2\n 0 <= 1 + x^2", check.Undecided, 3, "the chain proves"),
         (STAGES.replace("H + 1 - h", "H - h"), check.Undecided, 9, "does not follow"),
         (STAGES.replace("by last", "by hypothesis"), ValueError, 9, "no fact here is called hypothesis"),
-        (STAGES.replace("given h <= H + 1", ""), check.Undecided, 8, "needs h <= "),
+        (STAGES.replace("given h <= H + 1", ""), check.Undecided, 8, "only if h <= "),
         (STAGES.replace("for all h, s with", "for all s with"), ValueError, 8, "about one h"),
         ("let x real\nshow x <= |x|\n case x >= 0:\n  claim up: x >= 0\n  by up\n case x < 0:\n  by up", ValueError, 7, "called up"),
         ("let x real\nshow x <= 0\n claim same: x <= 0 with x <= 0\n by same", check.Refuted, 4, "false at"),

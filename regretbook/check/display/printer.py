@@ -177,7 +177,8 @@ class Printer(LatexPrinter):
         if template is None:
             name, where = self._print(Symbol(law.name)), ", ".join(map(self._print, law.args))
             return (f"{{{name}}}_{{{where}}}" if where else name) + rf"\left[{inside}\right]"
-        inside = inside.replace(f"({self._print(drawn)})", "")  # P V, as the papers write it
+        if all(drawn in entry.free_symbols for entry in body.atoms(AppliedUndef)) or not law.args:
+            inside = inside.replace(f"({self._print(drawn)})", "")  # P V, as the papers write it
         runs_on = inside.endswith(")") and not template.endswith("#0")
         is_one_name = isinstance(body, AppliedUndef | Named) and not runs_on
         inside = rf"\, {inside}" if is_one_name else rf"\left[{inside}\right]"

@@ -168,6 +168,8 @@ class Goal:
         with suppress(NotProved):
             return self._concluded(cited.at(dict(values)))
         step = self._whole(Reasons((Use("that was just proved", cited, values),)))
+        for _, _, proviso in timed(lambda: step.wide.unserved):
+            raise Undecided(f"this proves the goal only if {proviso}: add that as a hypothesis")
         return self._concluded(self._justification(step))
 
     def _justification(self, step: Step) -> Justification:
