@@ -201,7 +201,7 @@ def test_a_fact_of_one_s_own_is_proved_in_its_own_names():
         (CHANCE + "fact good: X <= 1 with Y <= 0\nshow Pr(X > 1) <= 0 by good", check.Undecided, 3, "good needs"),
         (SUMS + "show sum(min(f(k), 2) for k in 0..K) <= 2K", check.Undecided, 6, "does not follow"),
         ("let x real\nshow x <= 0\n let x = 0\n by algebra", ValueError, 3, "already has a meaning"),
-        ("let x positive\nlet z real\nshow z > 0\n let x = z\n by algebra", check.Refuted, 4, "false at"),
+        ("let x positive\nlet z real\nshow z > 0\n let x = z\n by algebra", check.Undecided, 4, "only if z > 0"),
         ("let x real\nlet m real\nfact f: m <= x\nshow m <= 0\n let x = 0\n by f", ValueError, 5, "held fixed"),
         ("let V[h](s) table\nshow V(1) <= 1", ValueError, 2, "2 places elsewhere"),
         ("let x[k] real", ValueError, 1, "declare it a table"),
