@@ -244,6 +244,7 @@ _RULES: dict[Any, Callable[..., Term]] = {
 }
 
 
+@lru_cache(maxsize=16384, typed=True)
 def build(head: Any, *parts: Term) -> Term:
     """Return `head(*parts)`, simplified."""
     return _RULES[head](*parts) if head in _RULES else Node(head, *parts)

@@ -1,6 +1,7 @@
 """Split logarithms of products, as far as the signs of the factors are known."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import sympy
 
@@ -47,7 +48,7 @@ def _log_of_size(x: Term, is_positive: IsPositive) -> Term | None:
     if isinstance(x, sympy.exp):
         return split_logs(x.args[0], is_positive)
     if x.is_Add and not _has_large_power(x):
-        x = sympy.factor(x) if x.is_rational_function() else sympy.factor_terms(sympy.together(x))
+        x = _factored(x)
     if x.is_Pow and (inner := _log_of_size(x.base, is_positive)) is not None:
         return split_logs(x.exp, is_positive) * inner
     if x.is_Mul:
@@ -55,6 +56,11 @@ def _log_of_size(x: Term, is_positive: IsPositive) -> Term | None:
         if None not in parts:
             return sympy.Add(*parts)
     return next((sympy.log(size) for size in (x, -x) if is_positive(size)), None)
+
+
+@lru_cache(maxsize=1024)
+def _factored(x: Term) -> Term:
+    return sympy.factor(x) if x.is_rational_function() else sympy.factor_terms(sympy.together(x))
 
 
 def _has_large_power(term: Term) -> bool:

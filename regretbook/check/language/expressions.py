@@ -47,10 +47,22 @@ class Named(sympy.Function):
 
     tex: str
     definition: Callable[..., Expr]
+    is_fixed = False  # A reader's function may read a global that she then changes.
 
     def unfold(self) -> Expr:
-        with unevaluated():
-            return exact(type(self).definition(*self.args))
+        """Each pause in evaluating empties sympy's cache, so what cannot change is kept."""
+        return _unfolded(self) if self.is_fixed else _unfolded.__wrapped__(self)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _unfolded(call: Named) -> Expr:
+    with unevaluated():
+        return exact(type(call).definition(*call.args))
+
+
+@lru_cache(maxsize=4096)
+def _stand_in(function: type[Named], place: int) -> Symbol:
+    return sympy.Dummy(real=True)
 
 
 class Notation:
@@ -252,16 +264,22 @@ def _operands(expr: Basic) -> list[Basic]:
 
 def _call(call: Named, scope: Mapping[Symbol, Term]) -> Term:
     """Unfold on stand-ins, so that no sum or integral in the definition captures an argument."""
-    stand_ins = [sympy.Dummy(real=True) if arg.free_symbols else arg for arg in call.args]
+    new = _stand_in if call.is_fixed else _stand_in.__wrapped__
+    stand_ins = [new(type(call), i) if x.free_symbols else x for i, x in enumerate(call.args)]
     values = {s: parse(arg, scope) for s, arg in zip(stand_ins, call.args, strict=True)}
     definition = type(call)(*stand_ins).unfold()
-    for symbol in symbols_of([definition]):
+    for symbol in _free_symbols(definition):
         if symbol in scope:  # If f(1) means i, a reader of Σ_i f(1) cannot tell whether it varies.
             raise Undecided(
                 f"{type(call).__name__} uses {symbol}, which the sum or integral around it runs "
                 f"over: pass {symbol} as an argument, or name the index differently"
             )
     return parse(definition, {**scope, **values})
+
+
+@lru_cache(maxsize=4096)
+def _free_symbols(definition: Basic) -> tuple[Symbol, ...]:
+    return tuple(symbols_of([definition]))
 
 
 def _binder(head: Any, body: Basic, limits: Any, scope: Mapping[Symbol, Term]) -> Term:

@@ -1,6 +1,7 @@
 """Formulas as plain text: exactly, for a claim, and as a reader would type them, for messages."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -28,6 +29,7 @@ def written(term: Term) -> Basic:
         return to_sympy(term)
 
 
+@lru_cache(maxsize=4096)  # A search meets the same failure many times.
 def shown(term: Term) -> str:
     """Return one of the checker's own terms as plain text."""
     return as_typed(written(term))

@@ -61,13 +61,13 @@ def ways_inside(left: Basic, right: Basic) -> list[list[Pair]]:
         sides = _spelled_out(left), _spelled_out(right)
         ways = []
         for where in dict.fromkeys(where for side in sides for _, _, where in _outermost(side)):
-            with suppress(ValueError):
-                ways.append(list(aligned(*sides, _index(where))))
             others = (its for side in sides for _, _, its in _outermost(side) if its != where)
             if all(isinstance(its[0], Law) for its in others):
                 signed = _with_each_sign(sides)
                 ways += [[_merged(each, where, ()) for each in signed]]
                 ways += [[_merged(each, where, _constants(sides)) for each in signed]]
+            with suppress(ValueError):
+                ways.append(list(aligned(*sides, _index(where))))
     return [pairs for i, pairs in enumerate(ways) if pairs not in ways[:i]]
 
 

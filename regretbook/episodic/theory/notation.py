@@ -55,6 +55,7 @@ def defined(name: str, tex: str, places: list[Symbol], formula: Callable[[], Any
 
     function = check.named(name, definition)
     function.tex = tex if "#" in tex else f"{tex}#0"
+    function.is_fixed = True
     return function
 
 

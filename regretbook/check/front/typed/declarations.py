@@ -154,6 +154,7 @@ def define(text: str, scope: Scope) -> str:
     look = _letter(name) + (f"({slots})" if places else "#0")
     members = {"tex": look, "definition": staticmethod(definition), "size": size_of(body)}
     members |= {"nargs": len(places) + len(unwritten), "hidden": len(unwritten)}
+    members["is_fixed"] = True
     members["bound_round"] = [set(_bound_round(x, body)) for x in symbols.values()]
     if not places and not unwritten:
         members["_sympystr"] = lambda *_: name

@@ -116,7 +116,9 @@ class Step:
 
     def _plan(self) -> Plan | None:
         ways = [self._directly, self._widely, self._term_by_term, self._by_cases]
-        if self._seems_to_be_about_terms():
+        if isinstance(self.left, sympy.Piecewise):  # An event, for a union bound.
+            ways.insert(1, ways.pop())
+        elif self._seems_to_be_about_terms():
             ways.insert(0, ways.pop(2))
         return next(filter(None, (way() for way in ways)), None)
 
