@@ -52,6 +52,6 @@ def test_the_proof_of_a_fact_is_among_the_checks():
 from sympy import Symbol
 from regretbook import check
 x = Symbol("x", real=True)
-check.fact("square", 2 * x <= x**2 + 1, [x]).proved(check.at_most(2 * x, x**2 + 1))"""
+check.fact("square", 2 * x <= x**2 + 1, [x]).proved(check.at_most(2 * x - 1, x**2))"""
     (checks,) = altered_checks.checks_by_cell([source])
     assert len(checks) == 2

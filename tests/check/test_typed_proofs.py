@@ -11,6 +11,7 @@ from sympy import Function, Symbol
 from regretbook import check
 from regretbook.bandits import theory as bandits
 from regretbook.check.display.data import MIME_TYPE
+from regretbook.check.front.typed.formulas import formula
 from regretbook.episodic import theory as episodic
 
 BACKUP = """let h, s, a, y, H integer
@@ -211,6 +212,7 @@ def test_a_fact_of_one_s_own_is_proved_in_its_own_names():
         (SUMS + "show f(p(1) + 1) <= g(p(1) + 1) by each", check.Undecided, 6, "an integer table"),
         (CHANCE + "show 2Pr(X > 0) <= 1", check.Undecided, 2, "at E(indicator(0 < X)) = 1,"),
         ("let X real\nshow E(X) <= 1", ValueError, 2, "let X random"),
+        (SUMS + "show sum(f(k) for k) <= 1", ValueError, 6, "give k its range"),
         ("let x complex", ValueError, 1, "write one of"),
         ("let x, y real\nshow xy <= 1", ValueError, 2, "write x*y"),
         ("show __import__('os') <= 1", ValueError, 1, "no meaning here"),
@@ -262,6 +264,19 @@ def test_a_standing_fact_is_used_unasked_and_only_where_it_is_needed():
     assert set(cites) == {"the cap", "rewards", "V̂ is at least 0"}
     with pytest.raises(check.Undecided):  # It is a standing fact itself, and must not prove itself.
         check.prove(episodic.plan_ceiling, "by algebra")
+
+
+@pytest.mark.parametrize(
+    ("short", "whole"),
+    [
+        ("sum(r(h,s,a) for h, s, a)", "sum(r(h,s,a) for h in 1..H for s in 1..S for a in 1..A)"),
+        ("sum(b(h,s,y) for k, y if y > 1)", "sum(b(h,s,y) for k in 1..K for y in 1..S if y > 1)"),
+        ("surplus(2) + Gamma(h)", "surplus(2,state(2),action(2)) + Gamma(h,state(h))"),
+    ],
+)
+def test_a_theory_s_shorthand_is_what_the_manual_says(short, whole):
+    scope = episodic.cap._scope()
+    assert formula(short, scope) == formula(whole, scope)
 
 
 def test_a_claim_may_take_the_name_of_a_theory_s_statement():

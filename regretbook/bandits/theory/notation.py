@@ -9,14 +9,16 @@ from ... import symbols as _symbols
 from ...check.chance import E, P, Random, omega
 from ...check.front.theories import Theory
 from ...check.language.expressions import unevaluated
-from ...symbols import A
-
-THEORY = Theory("bandits", "regretbook.bandits.theory", unwritten=(omega,))
+from ...symbols import A, T
 
 a, b, s, t = symbols("a b s t", integer=True)
 u = Symbol("u", positive=True, integer=True)
 c, x = Symbol("c", positive=True), Symbol("x", real=True)
 mu_star, a_star = Symbol("mu^*", real=True), Symbol("a^*", integer=True)
+
+THEORY = Theory(
+    "bandits", "regretbook.bandits.theory", unwritten=(omega,), ranges=((a, 1, A), (t, 1, T))
+)
 
 mu = Function("mu", tex=r"\mu_{#1}", real=True)
 gap = Function("gap", tex=r"\Delta_{#1}", real=True)

@@ -56,7 +56,7 @@ lemma pulls_of_worse_arm: E(pulls(a,T)) <= 16 sigma^2 ln(T)/gap(a)^2 + 3
   for all a with 1 <= a <= A, gap(a) > 0, delta = 1/T^2, T >= 2
   by level, pulls_any_split
 # regret of UCB
-lemma ucb_regret: E(R(T)) <= sum(arm_cost for a in 1..A if gap(a) > 0)
+lemma ucb_regret: E(R(T)) <= sum(arm_cost for a if gap(a) > 0)
   with delta = 1/T^2, T >= 2
   by gaps, decomposition, pulls_of_worse_arm
 # gap-independent bound

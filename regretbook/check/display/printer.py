@@ -71,7 +71,9 @@ class Printer(LatexPrinter):
 
     def _print_Relational(self, expr: Basic) -> str:
         if getattr(expr.lhs, "event", False) and expr.rhs == 1 and expr.rel_op in ("==", "!="):
-            return ("" if expr.rel_op == "==" else r"\text{not } ") + str(self._print(expr.lhs))
+            subject, word, rest = self._print(expr.lhs).rpartition(r"\text{ ")
+            denied = f"{subject}{word}not {rest}" if word else rf"\text{{not }} {rest}"
+            return str(subject + word + rest if expr.rel_op == "==" else denied)
         return f"{self._print(expr.lhs)} {TEX_RELATIONS[expr.rel_op]} {self._print(expr.rhs)}"
 
     def _print_Add(self, expr: Expr, order: Any = None) -> str:

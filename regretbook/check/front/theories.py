@@ -30,16 +30,19 @@ class Theory:
     """The statements about one `subject`, in order. It is the `THEORY` of the module `home`.
 
     `unwritten` are the places that its notation fills in. A statement holds for all of those.
+    `ranges` has each index that a sum may leave without its limits, with those limits.
     """
 
     subject: str
     home: str
     unwritten: tuple[Symbol, ...] = ()
+    ranges: tuple[tuple[Any, ...], ...] = ()
     names: dict[str, "Stated"] = field(default_factory=dict, repr=False)  # as a proof cites them
     _scope: Scope = field(default_factory=Scope, repr=False)
 
     def __post_init__(self) -> None:
         self._scope.unwritten = self.unwritten
+        self._scope.ranges = {index.name: ends for index, *ends in self.ranges}
 
     @property
     def statements(self) -> dict[str, "Stated"]:

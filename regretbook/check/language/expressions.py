@@ -61,7 +61,7 @@ def _unfolded(call: Named) -> Expr:
 
 
 @lru_cache(maxsize=4096)
-def _stand_in(function: type[Named], place: int) -> Symbol:
+def _stand_in(function: Any, place: int) -> Symbol:
     return sympy.Dummy(real=True)
 
 
@@ -265,7 +265,7 @@ def _operands(expr: Basic) -> list[Basic]:
 def _call(call: Named, scope: Mapping[Symbol, Term]) -> Term:
     """Unfold on stand-ins, so that no sum or integral in the definition captures an argument."""
     new = _stand_in if call.is_fixed else _stand_in.__wrapped__
-    stand_ins = [new(type(call), i) if x.free_symbols else x for i, x in enumerate(call.args)]
+    stand_ins = [new(call.func, i) if x.free_symbols else x for i, x in enumerate(call.args)]
     values = {s: parse(arg, scope) for s, arg in zip(stand_ins, call.args, strict=True)}
     definition = type(call)(*stand_ins).unfold()
     for symbol in _free_symbols(definition):

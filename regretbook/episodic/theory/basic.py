@@ -13,14 +13,14 @@ lemma basic_surplus: surplus(h,s,a) <= basic_width(count(h,s,a))   for all h, s,
   by few_visits, bonus, plan_ends, kernels, plan_floor, plan_ceiling, on_uniform, under_the_cap,
     surplus_ceiling
 # first visits
-lemma first_visits: sum(indicator(n_k(h) < 1) for k in 1..K) <= S A   for all h with h <= H
+lemma first_visits: sum(indicator(n_k(h) < 1) for k) <= S A   for all h with h <= H
   by sorted_firsts
 # pigeonhole
-lemma pigeonhole: sum(1/sqrt(n_k(h)) for k in 1..K if n_k(h) >= 1) <= 2 sqrt(S A K)
+lemma pigeonhole: sum(1/sqrt(n_k(h)) for k if n_k(h) >= 1) <= 2 sqrt(S A K)
   for all h with h <= H
   by all_visits, sorted_roots
 # basic widths of one stage
-lemma basic_stage: sum(basic_width(n_k(h)) for k in 1..K) <=
+lemma basic_stage: sum(basic_width(n_k(h)) for k) <=
   H S A + (1 + sqrt(S)) H sqrt(2S A K L)   for all h with h <= H
   by first_visits, pigeonhole
 # basic bound

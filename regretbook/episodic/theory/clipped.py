@@ -48,13 +48,13 @@ lemma clipping: Gamma(h,s) <= clip(width(count(h,s,a)), gap(h,s,a)/(4H)) + rho P
 # the largest weight
 lemma largest_weight: rho^H <= exp(5/4)
 # sum of the weights
-lemma weights: sum(rho^(h-1) for h in 1..H) <= 2H
+lemma weights: sum(rho^(h-1) for h) <= 2H
   by largest_weight
 # U is at least 0
 standing lemma U_floor: U(h,s) >= 0   for all h, s with h <= H + 1
   by charge, U_ends, U_recursion
 # mean of U
-lemma mean_of_U: E_k(U(1,state(1))) = E_k(Z_clipped)
+lemma mean_of_U: E_k(U(1)) = E_k(Z_clipped)
   by tower_U, U_ends, U_recursion
 # unrolled
 lemma unrolled: Gamma(h,s) <= U(h,s) + Delta_min/2   for all h, s with h <= H, G_1, G_3
@@ -80,7 +80,7 @@ lemma pair_cost: sum(clip(width(j), Delta/(4H)) for j in 0..M-1) <= g(Delta)
   for all Delta, M with Delta <= H
   by level, risk, long_level, last_charge, stopped_roots, stopped_inverses
 # all the charges
-lemma all_charges: sum(really(Z_clipped) for k in 1..K) <= C_gap
+lemma all_charges: sum(really(Z_clipped) for k) <= C_gap
   by rewards, bellman, policy_floor, optimal, value_ceiling, sorted_clips, some_gap, never_visited,
     charge, pair_cost
 # gap-dependent bound

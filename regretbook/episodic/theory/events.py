@@ -50,7 +50,7 @@ fact hoeffding_values: Pr(error_on_V_star > x) <= 2 exp(-2n x^2/H^2)
   for all h, s, a, n, x with h <= H - 1, n <= K
 
 # uniform event
-fact on_uniform: sum(max(frequency(h,s,a,y,n) - chance(h,s,a,y), 0) for y in 1..S) <=
+fact on_uniform: sum(max(frequency(h,s,a,y,n) - chance(h,s,a,y), 0) for y) <=
   sqrt(S L/(2n))   for all h, s, a, n with h <= H - 1, n <= K, G_2
 # union bound for G₂
 fact union_uniform:
@@ -66,7 +66,7 @@ fact on_bernstein: error_on_state <= state_radius
   for all h, s, a, y, n with h <= H - 1, n <= K, G_3
 # union bound for G₃
 fact union_bernstein:
-  Pr(not G_3) <= everywhere(sum(Pr(error_on_state > state_radius) for y in 1..S))
+  Pr(not G_3) <= everywhere(sum(Pr(error_on_state > state_radius) for y))
 # Bernstein's inequality
 fact bernstein: Pr(error_on_state > state_radius) <= 2 exp(-iota)
   for all h, s, a, y, n with h <= H - 1, n <= K

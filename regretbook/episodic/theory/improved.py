@@ -25,13 +25,13 @@ lemma local_recursion: Gamma(h,s) <= width(count(h,s,a)) + (1 + 1/H) P(Gamma)
 lemma improved_certificate: episode_regret <= E_k(Z_improved)   with G_1, G_3
   by the_end, tower_Gamma, plan_ends, optimism, local_recursion
 # compounding
-lemma compounding: sum(weight(h) for h in 1..H) <= (e - 1) H
+lemma compounding: sum(weight(h) for h) <= (e - 1) H
 # harmonic sum
-lemma harmonic: sum(1/n_k(h) for k in 1..K if n_k(h) >= 1) <= S A (1 + ln(K))
+lemma harmonic: sum(1/n_k(h) for k if n_k(h) >= 1) <= S A (1 + ln(K))
   for all h with h <= H
   by few_in_all, sorted_inverses
 # widths of one stage
-lemma improved_stage: sum(width(n_k(h)) for k in 1..K) <=
+lemma improved_stage: sum(width(n_k(h)) for k) <=
   H S A + H sqrt(8S A K L) + 2H^2 S^2 A iota (1 + ln(K))   for all h with h <= H
   by first_visits, pigeonhole, harmonic
 # improved bound

@@ -27,7 +27,12 @@ Delta_min = Symbol(r"\Delta_{\min}", positive=True)
 stages, episodes, states, actions = (h, 1, H), (k, 1, K), (s, 1, S), (a, 1, A)
 pair = h, s, a
 
-THEORY = Theory("UCB-VI", "regretbook.episodic.theory", unwritten=(k, omega, path))
+THEORY = Theory(
+    "UCB-VI",
+    "regretbook.episodic.theory",
+    unwritten=(k, omega, path),
+    ranges=(stages, episodes, states, actions, (y, 1, S)),
+)
 
 
 class PerEpisode(Notation):
@@ -210,6 +215,13 @@ def _at_this_pair(mean: Callable[..., Any]) -> Callable[..., Any]:
     )
 
 
+def _or_on_the_path(table: Callable[..., Any], places: int) -> Callable[..., Any]:
+    """In a typed proof, surplus(h) is the surplus of the pair that the path meets at stage h."""
+    return lambda h, *rest: table(h, *rest or (state(h), action(h))[: places - 1])
+
+
+THEORY.declare({}, surplus=_or_on_the_path(surplus, 3), z=_or_on_the_path(z, 3))
+THEORY.declare({}, Gamma=_or_on_the_path(Gamma, 2), U=_or_on_the_path(U, 2))
 THEORY.declare(vars(_symbols) | vars(), P=_at_this_pair(P), P_hat=_at_this_pair(P_hat), Pr=Pr, E=E)
 THEORY.declare({}, E_k=E_k, really=really, state=state, action=action, met=met)
 THEORY.declare({}, reachable=reachable, seen=seen)

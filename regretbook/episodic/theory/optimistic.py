@@ -21,7 +21,7 @@ lemma optimistic_Q: Q_hat(h,s,a) >= Q_star(h,s,a)   for all h, s, a with G_1, h 
 lemma recursion: Gamma(h,s) = surplus(h,s,a) + P(Gamma)   for all h, s, a with h <= H, a = pi(h,s)
   by own_bellman, greedy
 # certificate
-lemma certificate: episode_regret <= sum(E_k(surplus(h,state(h),action(h))) for h in 1..H)
+lemma certificate: episode_regret <= sum(E_k(surplus(h)) for h)
   with G_1
   by the_end, tower_Gamma, plan_ends, optimism, recursion
 # surplus of a visited pair

@@ -258,15 +258,20 @@ class Reader:
         """`rest` has the ranges, the outermost first, and then any condition."""
         if not rest:
             return self.number(body)
+        if _is(rest[0], "usual"):
+            ranges = (Tree("range", [name]) for name in rest[0].children)
+            return self._over_a_range(head, body, *ranges, *rest[1:])
         if not _is(rest[0], "range"):
             return _where(self.condition(rest[0]), self.number(body))
-        name, first, last = rest[0].children
+        name, *ends = rest[0].children
+        if not (ends := list(map(self.number, ends)) or self.scope.ranges.get(name)):
+            raise ValueError(f"give {name} its range, as in: for {name} in 1..n")
         kind = {"integer": True} if head is sympy.Sum else {"real": True}
         index = self.scope.things.get(name, Symbol(name, **kind))
         if not isinstance(index, Symbol):
             raise ValueError(f"{name} already has a meaning, so nothing can run over it")
         term = Reader(self.scope.inner(**{str(name): index}))._over_a_range(head, body, *rest[1:])
-        whole = Basic.__new__(head, term, sympy.Tuple(index, self.number(first), self.number(last)))
+        whole = Basic.__new__(head, term, sympy.Tuple(index, *ends))
         whole.is_commutative = True
         return whole
 

@@ -29,7 +29,7 @@ _arguments: "(" _inside ")" | "[" _inside "]" | "{" _inside "}"
 _inside: argument ("," argument)* | ranging
 ?argument: choice | FUNCTION
 ranging: total range+ (_IF either)?
-range: _FOR NAME _IN total _TO total
+range: _FOR NAME _IN total _TO total | _FOR NAME ("," NAME)* -> usual
 
 RELATION: /<=|>=|!=|==|<|>|=/
 SIGN: /[-+]/

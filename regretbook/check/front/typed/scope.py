@@ -35,6 +35,7 @@ class Scope:
     reasons: dict[str, Reason] = field(default_factory=dict)  # how the text's own facts are shown
     standing: tuple[str, ...] = ()  # the facts that are tried without being cited
     unwritten: tuple[Symbol, ...] = ()  # the places that a theory's notation fills in
+    ranges: dict[str, list[Any]] = field(default_factory=dict)  # the usual ones of a theory's sums
     suggested: Callable[[Any], bool] = bool  # whether a failure may point to this fact
 
     def inner(self, **things: Any) -> "Scope":
