@@ -124,6 +124,7 @@ def test_other_typing_gives_the_same_claim(retyped):
         (SUMS + "show sum(f(k) - f(k-1) for k in 1..K) = f(K) - f(0)", ""),
         (CHANCE + "let t positive\nlet m = E(X)\ngiven m > 0\nshow E(X indicator(X <= t m)) <= t m", ""),
         (LAW + "let c real\nfact near: |V(y)| <= c for all y\nshow |1 + P(V(y), 0)| <= 1 + c by near", "near"),
+        ("let m real\nfact f: m <= 1 with m > 0\nshow m <= 1 by f", "f"),
         ("let x real\nshow (x if x > 0 else -x) = |x|", ""),
         ("let x, T positive\nlet R real\nfact any: R <= T x + 1/x for all x\nshow R <= 2 sqrt(T)\n let x = 1/sqrt(T)\n R <= T x + 1/x by any(x = x)\n = 2 sqrt(T)", "any"),
         (CHANCE + "fact good: X <= 1 with Y <= 0\nshow Pr(X > 1) <= Pr(Y > 0) by good", "good"),
@@ -213,6 +214,7 @@ def test_a_fact_of_one_s_own_is_proved_in_its_own_names():
         (CHANCE + "show 2Pr(X > 0) <= 1", check.Undecided, 2, "at E(indicator(0 < X)) = 1,"),
         ("let X real\nshow E(X) <= 1", ValueError, 2, "let X random"),
         (SUMS + "show sum(f(k) for k) <= 1", ValueError, 6, "give k its range"),
+        ("let m, c real\nfact f: m <= 1 with c > 0\nshow m <= 1 by f", check.Undecided, 3, "f needs c > 0"),
         ("let x complex", ValueError, 1, "write one of"),
         ("let x, y real\nshow xy <= 1", ValueError, 2, "write x*y"),
         ("show __import__('os') <= 1", ValueError, 1, "no meaning here"),
@@ -262,6 +264,7 @@ def test_a_text_reaches_only_a_theory_s_notation(name):
 def test_a_standing_fact_is_used_unasked_and_only_where_it_is_needed():
     cites = output_of(check.prove(episodic.surplus_ceiling, "by cap")).data[MIME_TYPE]["cites"]
     assert set(cites) == {"the cap", "rewards", "V̂ is at least 0"}
+    check.prove(episodic.cap, "claim small: delta^2 < delta\nby backup, unvisited")
     with pytest.raises(check.Undecided):  # It is a standing fact itself, and must not prove itself.
         check.prove(episodic.plan_ceiling, "by algebra")
 

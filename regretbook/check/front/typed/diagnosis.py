@@ -33,10 +33,10 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
     try:
         Derivation.of(step.left, [(step.relation, step.right, "", by)], step.given).proved()
     except Refuted as error:  # It is false for some values, which a fact in scope may rule out.
-        if advice := timed(lambda: _suggestion(step, scope)):
-            raise Undecided(
-                f"This step does not follow {BY_ALGEBRA}: {error}. {advice[0]}"
-            ) from None
+        faults = timed(lambda: [] if step.is_pure_algebra else [*_faults(step, scope)])
+        if advice := [*faults, *timed(lambda: _suggestion(step, scope))]:
+            why = f"This step does not follow {BY_ALGEBRA}: {error}"
+            raise Undecided(". ".join([why, *advice])) from None
         raise
     except Undecided as error:
         words = as_typed(compare(step.left, step.relation, step.right))  # The line is quoted.

@@ -17,6 +17,7 @@ from sympy import Basic
 
 from ... import search
 from ...arithmetic.context import Context
+from ...arithmetic.tables import has_tables
 from ...calculus.definedness import legal
 from ...kernel.citations import Citation
 from ...kernel.derivations import Chain, consistent
@@ -75,6 +76,12 @@ class Step:
         standing = [use for use in self.standing if use.name not in cited]
         terms = self.sides + self.near.terms_brought_in()
         return usable(self.reasons.uses, terms, self.context, standing)
+
+    @property
+    def is_pure_algebra(self) -> bool:
+        """Only then is a counterexample final. Otherwise a fact may rule it out."""
+        has_facts = any(use.fact.assumptions for use in (*self.reasons.uses, *self.standing))
+        return not (has_facts or any(map(has_tables, [*self.sides, *self.context.hypotheses])))
 
     def made_defined(self, known: Sequence[Use]) -> "Step":
         """Cite what is `known` if the step needs it only to make sense, as a denominator may."""
@@ -142,10 +149,10 @@ class Step:
         if next(self.tries) < MOST_TRIES:
             try:
                 chain = Chain(self.left, self.given, self.search)
-                proof = chain.then(self.relation, self.right, by)
+                chain.then(self.relation, self.right, by)
                 return Plan(by, chain.lemma())
             except NotProved as error:
-                if isinstance(error, Refuted) and not proof.is_relative:
+                if isinstance(error, Refuted) and self.is_pure_algebra:
                     raise
         return None
 
