@@ -26,11 +26,15 @@ from regretbook.check.front.steps import Derivation
 from regretbook.check.kernel.justifications import Cases, Justification
 from regretbook.check.language.text import plain
 from regretbook.exercises import formulas
+from regretbook.symbols import T
 
 from ..book.box_formulas import sides_of
 from ..book.catalogue import ROOT, notebooks, text
 from ..book.derivations import SLOT, STATEMENTS, Derivations
 from ..book.solutions import page_cells
+
+# UCB's theorems say so, though the checker gets it from δ = 1/T² and L = ln(1/δ) > 0.
+FOR_THE_READER = T >= 2
 
 
 def _passes(derivation: Derivation) -> bool:
@@ -53,8 +57,9 @@ def _with_sides(whole: Derivation, first: Expr, *rest: Expr) -> Derivation:
 
 
 def _cites(whole: Derivation) -> set[str]:
-    """A claim of pure algebra is left out, since the checker may prove it afresh."""
-    return {x.name for _, by in whole.steps for x in by.citations if x.assumptions} - {""}
+    """A proof's own claim is left out: it may be there for the reader alone."""
+    cited = (x for _, by in whole.steps for x in by.citations)
+    return {x.name for x in cited if x.name in {fact.name for fact in x.assumptions}}
 
 
 def _without(whole: Derivation, name: str) -> Derivation:
@@ -141,6 +146,8 @@ def faults(checks: list[Derivation], tally: Counter[str]) -> Iterator[str]:
         elif survivors:
             yield f"slack ({', '.join(survivors)}): {_words(step)}"
     for hypothesis in dict.fromkeys(h for whole in checks for h in whole.hypotheses):
+        if hypothesis == FOR_THE_READER and any(map(_cites, checks)):
+            continue
         tally.update(hypotheses=1)
         users = [c for c in checks if hypothesis in c.hypotheses]
         rest = [tuple(h for h in c.hypotheses if h != hypothesis) for c in users]
