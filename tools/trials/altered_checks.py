@@ -113,7 +113,8 @@ def alterations(step: Derivation) -> Iterator[tuple[str, Derivation]]:
     changed = [("halved", upper, Mul(half, sides[upper], evaluate=False))]
     if sides[upper].is_zero:  # Halving it would change nothing.
         changed = [("lowered", upper, -tenth)]
-    elif by.citations:  # The facts may make both sides 0, as in a base case.
+    # The facts may make both sides 0, as in a base case; and to halve −x raises it.
+    elif by.citations or plain(sides[upper]).startswith(("-", "(-")):
         changed.append(("lowered", upper, Add(sides[upper], -tenth, evaluate=False)))
     for i in (upper, 1 - upper):
         parts = list(sympy.preorder_traversal(sides[i]))
