@@ -7,6 +7,7 @@
   // The text beside a formula, which may lie outside a link or an emphasis that the formula ends.
   const neighbour = (node, side) => {
     while (!node[side] && node.parentElement.matches("a, em, strong, span")) node = node.parentElement;
+    while (node[side] instanceof Comment) node = node[side]; // such as the end of a stamp's slot
     return node[side] instanceof Text ? node[side] : null;
   };
 

@@ -132,7 +132,7 @@ def test_a_link_lands_on_its_statement_and_a_citation_on_its_entry(lab):
             "Solution (Write UCB and UCB1)",
         ),
     ]:
-        link = lab.open(ucb).locator(".jp-RenderedMarkdown a", has_text=words).last
+        link = lab.open(ucb).locator(".jp-RenderedMarkdown a:not(details a)", has_text=words).last
         lab.tab.wait_for_function(f"{CURRENT}.content.widgets.every(c => !c.isPlaceholder())")
         link.click()
         lab.lands_on(file, target)

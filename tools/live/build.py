@@ -89,11 +89,11 @@ def licences(archive: Path) -> dict[str, str]:
 
 
 def scripts(folder: Path) -> None:
-    with TemporaryDirectory() as scratch:
-        (names := Path(scratch, "citable.json")).write_text(json.dumps(citable()), encoding="utf-8")
-        bundle = ["--bundle", "--splitting", "--minify", "--format=esm", "--log-level=warning"]
-        bundle += [f"--alias:citable={names}", f"--outdir={folder}"]
-        _run("npx", "esbuild", "live.js", "worker.js", "live.css", *bundle)
+    names = WEB / "node_modules" / "citable.json"  # The bundle's name is a hash of this path too.
+    names.write_text(json.dumps(citable()), encoding="utf-8")
+    bundle = ["--bundle", "--splitting", "--minify", "--format=esm", "--log-level=warning"]
+    bundle += [f"--alias:citable={names}", f"--outdir={folder}"]
+    _run("npx", "esbuild", "live.js", "worker.js", "live.css", *bundle)
 
 
 def build(folder: Path) -> None:
