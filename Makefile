@@ -70,7 +70,8 @@ bench: $(INSTALLED) ## time the simulator: docs/performance.md
 
 trials: $(INSTALLED) ## see that a wrong formula or algorithm would be noticed: docs/trials.md
 	$(INSTALL) -r requirements-trials.txt
-	for trial in altered_checks planted_faults mutants fuzz_claims fuzz_facts seeds; do \
+	for trial in altered_checks altered_facts planted_faults mutants \
+		fuzz_claims fuzz_facts fuzz_general seeds; do \
 		$(BIN)/python -m tools.trials.$$trial || exit; done
 
 # It cannot use .venv, which no longer installs once a pin disagrees with the lock. uv keeps the

@@ -34,6 +34,7 @@ parts:
       - file: chapters/appendix/your_own_problem
       - file: chapters/appendix/results
       - file: chapters/appendix/dependencies
+      - file: chapters/appendix/trusted
       - file: chapters/appendix/facts
       - file: chapters/appendix/pitfalls
       - file: chapters/appendix/reference

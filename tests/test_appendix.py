@@ -14,7 +14,7 @@ from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, te
 from tools.book.derivations import FACTS, STATEMENTS, Derivations
 from tools.book.links import Labels, complain, links
 from tools.book.needed_code import free_names, needed
-from tools.book.results import results
+from tools.book.results import Status, results
 from tools.book.solutions import code_of, page_of_solutions
 from tools.homework.sheets import sheet, sheets
 
@@ -43,11 +43,12 @@ def test_a_theorem_has_checked_steps_only_if_its_proof_uses_them():
         new_markdown_cell("**Exercise.** Try."),
         checking(true, tags=["continued"]),
     ]
-    assert [(r.bound, r.is_proved, r.is_checked, r.derived) for r in results(cells)] == [
+    assert [(r.bound, r.has_proof, r.is_checked, r.derived) for r in results(cells)] == [
+        ("So.", True, True, []),
         (r"$$x \le 1$$", True, False, []),
         ("It does.", True, True, []),
         ("Yes.", True, False, ["a", "b"]),
-        ("It holds.", False, False, []),
+        ("Take any. It holds.", False, False, []),
     ]
 
 
@@ -57,8 +58,8 @@ def test_a_lemma_s_typed_proof_ends_it_and_leaves_the_theorem_s_open():
         new_markdown_cell("**Lemma (Small).** So.", metadata={"states": ["margin"]}),
         checking(check.prove(STATEMENTS["margin"], "by algebra")),
     ]
-    assert not next(results(lemma)).is_proved
-    assert next(results([*lemma, new_markdown_cell(r"Done. $\square$")])).is_proved
+    assert not next(results(lemma)).has_proof
+    assert next(results([*lemma, new_markdown_cell(r"Done. $\square$")])).has_proof
 
 
 def test_a_stamp_names_what_the_proof_cites_and_folds_every_foundation():
@@ -67,7 +68,7 @@ def test_a_stamp_names_what_the_proof_cites_and_folds_every_foundation():
     assert [x.label for x in links(few, here)] == ["lem-bellman", "alg-ucbvi", "lem-optimism-event"]
     for name in STATEMENTS.keys() - FACTS:
         stamp = derivations.stamp([name], here, "")
-        assert all(link in stamp for link in derivations.foundations([name], here, "here"))
+        assert all(link in stamp for link in derivations.foundations([name], here))
     assert "def-mdp" in folded
 
 
@@ -91,9 +92,10 @@ def test_breaking_a_statement_changes_none_of_its_symbols():
 
 
 @pytest.mark.parametrize("page", chapter_numbers())
-def test_a_theorem_has_a_proof_or_says_that_it_is_cited(page):
+def test_a_result_has_a_proof_or_says_that_it_is_cited(page):
     for result in results(cells_of(ROOT / f"{page}.ipynb")):
-        assert result.is_proved != result.theorem.name.endswith("cited"), result.theorem.name
+        if result.box.kind != "Corollary":  # Its proof may be the sentence that leads to it.
+            assert result.has_proof != (result.status == Status.CITED), result.box.title
 
 
 @pytest.mark.parametrize("page", chapter_numbers())

@@ -25,7 +25,8 @@ LAST, UCB = Path([*chapter_numbers()][-1]), "chapters/bandits/ucb"
 def book(tmp_path):
     for name in "chapters", "regretbook", "tests", "tools":
         shutil.copytree(ROOT / name, tmp_path / name)
-    for name in "Makefile", "_config.yml", "_toc.yml", "pyproject.toml", "requirements.txt":
+    files = "Makefile", "README.md", "_config.yml", "_toc.yml", "pyproject.toml", "requirements.txt"
+    for name in files:
         shutil.copy(ROOT / name, tmp_path)
     return tmp_path
 

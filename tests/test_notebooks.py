@@ -27,7 +27,8 @@ from tools.refresh.__main__ import committed_forms, solutions
 ON_DISK = sorted(
     p for p in ROOT.glob("chapters/**/*.ipynb") if "/." not in p.relative_to(ROOT).as_posix()
 )
-OUR_TAGS = {"hide-input", "continued", "chapter-map"}  # Another might switch nbval off.
+# Another might switch nbval off.
+OUR_TAGS = {"hide-input", "continued", "chapter-map", "result-map"}
 BIBLIOGRAPHY = ROOT / f"{REFERENCES}.ipynb"
 
 

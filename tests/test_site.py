@@ -46,7 +46,10 @@ CELLS = [
     new_markdown_cell("**Exercise (X).** Multiply.", metadata={"label": "ex-x"}),
     new_markdown_cell("**Solution.** [Here](solutions/one_solutions.ipynb#cell-id=sol-x)."),
     new_code_cell("from regretbook import check\nfrom regretbook.episodic import theory"),
-    new_markdown_cell("**Lemma (Cap).** So.", metadata={"label": "lem-cap", "states": ["the cap"]}),
+    new_markdown_cell(
+        "**Lemma (Cap).** So. *Derived by machine.*",
+        metadata={"label": "lem-cap", "states": ["the cap"]},
+    ),
     new_code_cell(CAP),
     new_code_cell(ALONE),
     new_markdown_cell("**Exercise (Y).** Prove."),

@@ -1,13 +1,18 @@
 """The trials notice what they are meant to."""
 
+import tomllib
 from collections import Counter
 
 import nbformat
 import pytest
+from facts_on_arrays import cases_of, lookup
 from nbclient import NotebookClient
 
+from regretbook import probability, symbols
+from regretbook.bandits import theory as bandits
 from tools.book.catalogue import ROOT
-from tools.trials import altered_checks, planted_faults, seeds
+from tools.book.derivations import STATEMENTS
+from tools.trials import altered_checks, altered_facts, planted_faults, seeds
 
 
 @pytest.mark.parametrize("fault", planted_faults.faults(), ids=lambda fault: fault.name)
@@ -55,3 +60,49 @@ x = Symbol("x", real=True)
 check.fact("square", 2 * x <= x**2 + 1, [x]).proved(check.at_most(2 * x - 1, x**2))"""
     (checks,) = altered_checks.checks_by_cell([source])
     assert len(checks) == 2
+
+
+@pytest.mark.slow
+def test_a_fact_that_proves_a_premise_is_needed_and_a_named_bound_is_halved():
+    source = '''
+from regretbook import check, probability
+check.prove(probability.hoeffding, """
+let S = sum(Y(j) - E(Y(j)) for j in 1..n)
+let lambda = x/sigma^2
+Pr(S >= n x) <= exp(-lambda n x) E(exp(lambda S))   by chernoff
+  = exp(-lambda n x) E(exp(sum(lambda (Y(j) - E(Y(j))) for j in 1..n)))
+ <= exp(-lambda n x) exp(n lambda^2 sigma^2/2)
+      by independent_sum(v = lambda^2 sigma^2/2), independence, subgaussian
+  = exp(-n x^2/(2 sigma^2))
+""")'''
+    (checks,), tally = altered_checks.checks_by_cell([source]), Counter()
+    box = "<!-- statement: Hoeffding's inequality --><!-- end -->"
+    assert not list(altered_checks.faults_of_theorems(checks, box, tally))
+    assert tally["halved"] == 1 and tally["withheld"] >= 3
+
+
+def test_each_constant_factor_and_premise_of_a_fact_is_altered():
+    names = altered_facts.variants(probability.hoeffding_lemma).keys()
+    assert {"8 → 9", "8 → 7", "2 → 1 (2)", "c → 1", "without bounded"} <= names
+
+
+def left_by(means, listed):
+    """Return what is wrong with a test of "no mean is above the best" on these means."""
+    fact, watch = bandits.best_mean, altered_facts.Watch(cases_of)
+    world = {symbols.A: 2, bandits.mu_star: 0.5, "mu": lookup(means, strict=1)}
+    assert watch(fact, world, {"a": range(4)}) == (2, 0)
+    verdicts = altered_facts.verdicts({fact: watch.unnoticed[fact]}, {fact.name: {"": listed}})
+    return [verdict for verdict, _ in verdicts if verdict not in altered_facts.IN_ORDER]
+
+
+@pytest.mark.slow
+def test_a_slack_world_leaves_a_false_variant_and_a_tight_one_does_not():
+    assert left_by([0.5, 0.1], []) == []
+    assert left_by([-1, -1], []) == ["left"]
+    assert left_by([0.5, 0.1], ["without 1 <= a"]) == ["listed, but false"]
+
+
+def test_each_listed_variant_exists():
+    for title, reasons in tomllib.loads(altered_facts.LISTED.read_text(encoding="utf-8")).items():
+        listed = {name for names in reasons.values() for name in names}
+        assert listed <= altered_facts.variants(STATEMENTS[title]).keys(), title

@@ -11,7 +11,7 @@ from sympy import Basic
 from sympy.core.function import AppliedUndef
 
 from .language.averages import Average
-from .language.expressions import Named
+from .language.expressions import Elsewhere, Named
 
 # Symbols have arrays, which broadcast together. Tables and laws are looked up by name, and are
 # functions of arrays. A law returns outcomes and their chances, along a new last axis.
@@ -66,6 +66,9 @@ def _value(expr: Basic, world: World) -> Any:
         return bool(expr) if expr.is_Boolean else int(expr) if expr.is_Integer else float(expr)
     if isinstance(expr, Named):
         return _value(_unfolded(expr), world)
+    if isinstance(expr, Elsewhere):
+        formula, symbol, value = expr.args
+        return _value(formula, {**world, symbol: _value(value, world)})
     if isinstance(expr, sympy.Sum):
         return _sum(expr.function, expr.limits, world)
     if isinstance(expr, Average):

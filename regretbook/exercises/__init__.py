@@ -16,8 +16,9 @@ from importlib import import_module as _import_module
 from pkgutil import iter_modules as _iter_modules
 
 from .marks import Mark
+from .proofs import Task, proof
 
-__all__ = ["Mark"]
+__all__ = ["Mark", "Task", "proof"]
 __all__ += [
     name
     for _, name, _ in _iter_modules(__path__)

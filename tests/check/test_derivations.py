@@ -19,7 +19,7 @@ def test_what_is_derived_from_facts_holds_in_their_models():
 
 
 def forget_provisos(patch):
-    patch(rules, "_require", lambda *_: None)
+    patch(rules, "require_proviso", lambda *_: None)
 
 
 def forget_what_is_fixed(patch):

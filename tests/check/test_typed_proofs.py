@@ -326,6 +326,7 @@ def test_a_block_lends_its_hypotheses():
 @pytest.mark.slow
 def test_the_manual_s_examples_run():
     manual = (Path(__file__).parents[2] / "docs/typed-proofs.md").read_text(encoding="utf-8")
-    first, second = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    exec(first, {})
-    exec(second, {})
+    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    assert len(examples) == 4
+    for example in examples:
+        exec(example, {})

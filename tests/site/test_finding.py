@@ -1,4 +1,4 @@
-"""Search, previews and the map of chapters."""
+"""Search, previews and the maps of chapters and of results."""
 
 import re
 
@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tools.book.catalogue import ROOT, chapter_numbers, chapters, statements
 from tools.book.links import links
+from tools.book.support import Support
 
 pytestmark = pytest.mark.site
 DISK = f"{(ROOT / '_build' / 'html').as_uri()}/"
@@ -133,7 +134,7 @@ def test_the_dialog_lands_in_a_folded_box(tab, address):
     for start in "intro", "bandits/ucb":  # from another page, and from its own
         tab.goto(f"{address}chapters/{start}.html")
         tab.keyboard.press("Control+k")
-        tab.keyboard.type("counting the misleading rounds")
+        tab.keyboard.type("from the stopping time to the regret")
         tab.locator(RESULTS).first.wait_for()
         assert serious_findings(tab, "#pst-search-dialog") == []
         tab.locator(RESULTS).first.click()
@@ -231,3 +232,19 @@ def test_the_map_links_every_chapter_and_is_legible_on_a_phone(tab, address):
     tab.go_back()
     tab.locator(".chapter-map").get_by_role("link", name="R-MAX").click()
     tab.wait_for_url("**/rmax.html")
+
+
+def test_each_result_in_a_picture_is_a_link_and_is_legible_on_a_phone(tab, address):
+    tab.set_viewport_size(PHONE)
+    tab.emulate_media(color_scheme="dark")
+    tab.goto(f"{address}chapters/appendix/dependencies.html")
+    names, support = tab.locator(".result-map a"), Support(ROOT)
+    targets = names.evaluate_all("all => all.map(a => new URL(a.href.baseVal, location).href)")
+    drawn = {x for link in support.derived() for x in [link, *support.uses(link)]}
+    assert set(targets) == {f"{address}{x.page}.html#{x.label}" for x in drawn}
+    assert tab.locator(".result-map text:not(a text)").count() == 0
+    size = "t => parseFloat(getComputedStyle(t).fontSize) * t.getCTM().a"
+    assert min(names.locator("text").evaluate_all(f"all => all.map({size})")) >= 10
+    names.filter(has_text="(Clipping)").first.click()
+    tab.wait_for_url("**/clipping.html#lem-clipping")
+    assert tab.faults == []

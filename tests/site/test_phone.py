@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tools.book.catalogue import ROOT
+from tools.book.support import Support
+
 pytestmark = pytest.mark.site
 PHONE, DESK = {"width": 390, "height": 844}, {"width": 1300, "height": 900}
 ARROWS = (0, 114, 178)
@@ -162,7 +165,7 @@ def test_the_table_of_results_has_room_for_its_words(phone):
     tab = phone("appendix/results")
     for screen in PHONE, DESK:
         tab.set_viewport_size(screen)
-        table = tab.locator(".pst-scrollable-table-container")
-        assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
-        widths = table.locator("td").evaluate_all("cells => cells.map(c => c.clientWidth)")
-        assert len(widths) > 50 and min(widths) > 200
+        tables = tab.locator(".pst-scrollable-table-container:has(.results)")
+        assert tables.evaluate_all("all => all.every(box => box.scrollWidth <= box.clientWidth)")
+        widths = tables.locator("td").evaluate_all("cells => cells.map(c => c.clientWidth)")
+        assert len(widths) == 2 * len(Support(ROOT).results) and min(widths) > 200

@@ -35,6 +35,16 @@ def test_the_improved_bound_cannot_lose_a_term(term):
 
 
 @pytest.mark.slow
+def test_without_its_S_the_uniform_event_cannot_be_shown_likely():
+    """Each set then fails with chance exp(−L), and there are too many sets for that."""
+    proof = proof_of("episodic/basic_bound", "uniform_likely")
+    wrong = proof.replace("sqrt(S L/", "sqrt(L/").replace("exp(-S L)", "exp(-L)")
+    with pytest.raises(check.NotProved) as caught:
+        check.prove(episodic.uniform_likely, wrong)
+    assert "2^S exp(-L) <= 2 exp(-L)" in wrong.splitlines()[caught.value.line - 1]
+
+
+@pytest.mark.slow
 def test_false_arithmetic_is_told_once_and_in_the_book_s_notation():
     proof = proof_of("bandits/ucb", "pulls_of_worse_arm").replace("^2 + 3", "^2 + 2")
     with pytest.raises(check.Undecided, match=r"by algebra alone: at T = .* gap\(a\) = ") as caught:

@@ -164,7 +164,7 @@ def test_only_a_proof_of_the_book_s_own_lemma_can_stand_in_for_it():
 
 
 def test_two_theories_do_not_mix():
-    with pytest.raises(check.Undecided, match="about UCB-VI cannot be cited with facts about band"):
+    with pytest.raises(check.Undecided, match="about UCB cannot be cited with facts about UCB-VI"):
         check.at_most(1, 0, by=[bandits.level, theory.level])
     bandits_L = check.equal(L, log(1 / delta), by=bandits.level)
     with pytest.raises(check.Undecided, match="cannot be cited with"):

@@ -67,7 +67,7 @@ def test_a_box_calls_derived_only_what_it_states_and_a_notebook_proves():
     for _, number, cells in BOOK:
         for result in results(cells, number):
             for name in result.derived:
-                assert name in DERIVATIONS.uses and DERIVATIONS.homes[name][1] == result.theorem
+                assert name in DERIVATIONS.uses and DERIVATIONS.homes[name][1] == result.box
 
 
 @pytest.mark.parametrize(("label", "name"), MAIN_RESULTS.items())
@@ -82,6 +82,17 @@ def test_a_main_result_s_box_is_typeset_from_its_derivation(label, name):
         (kind, each) for _, kind, names, _ in SLOT.findall(words) for each in names.split("; ")
     }
     assert {("statement", name), ("rests on", name)} <= slots
+
+
+def test_the_main_results_rest_on_definitions_and_on_what_the_appendix_shows():
+    """The page of what is taken on trust names these three lemmas, and no other."""
+    seven = [x for x in MAIN_RESULTS.values() if x not in ("allocation", "dual lower bound")]
+    boxes = {DERIVATIONS.homes[x.name][1] for n in seven for x in STATEMENTS[n].beneath.trusted}
+    in_prose = {box.label for box in boxes if box.kind not in ("Definition", "Algorithm")}
+    in_prose.remove("lem-bernstein-event")  # It opens with its event's definition.
+    assert in_prose == {"lem-hoeffding", "lem-bellman", "lem-tower"}
+    assert {"def-stack", "def-transition-stack"} <= {box.label for box in boxes}
+    assert len(THEORIES[0].facts) == 5
 
 
 STAMPED = [text(c) for *_, cells in BOOK for c in cells if "<!-- rests on" in text(c)]
@@ -119,8 +130,9 @@ def test_a_box_gives_the_hypotheses_of_the_derivation():
     assert r"On $G_1$, for $h \le H$, we have $\hat Q" in filled("in line: optimism of Q̂")
     with pytest.raises(ValueError, match="differ in hypotheses"):
         filled("statement: optimism; the cap")
-    with pytest.raises(ValueError, match="opens a line"):
-        DERIVATIONS.filled("So\n\n<!-- statement: optimism --><!-- end -->", "page")
+    for before in "So\n\n", "**Lemma (Optimism).** ":
+        with pytest.raises(ValueError, match="opens a line"):
+            DERIVATIONS.filled(f"{before}<!-- statement: optimism --><!-- end -->", "page")
 
 
 def test_a_proof_from_a_chapter_s_own_fact_is_not_the_book_s():

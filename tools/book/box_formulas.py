@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 import sympy
-from sympy import Basic
+from sympy import Basic, Symbol
 
+from regretbook.check.chance import UNSAID
 from regretbook.check.display.printer import TEX_RELATIONS, Printer
 from regretbook.check.display.typeset import tex, width
 from regretbook.check.front.facts import Fact
@@ -35,13 +36,38 @@ def displayed(facts: Sequence[Fact]) -> str:
 def range_of(fact: Stated) -> str:
     """Return what follows its formula in a sentence: its variables, provisos and events."""
     events, conditions = _hypotheses(fact)
-    every = ", ".join(tex(x) for x in fact.for_all if x not in fact.theory.unwritten)
+    tables = (Symbol(r"\mathbb{E}" if x.name == "E" else x.name) for x in fact.tables)
+    every = ", ".join(tex(x) for x in (*tables, *fact.for_all) if x not in fact.theory.unwritten)
     lead = f", for all ${every}${conditions and ' with '}" if every else conditions and ", if "
-    return f"{lead}{conditions}{events and ', on '}{events}"
+    assumed = (premises := _premises(fact)) and f", provided that {premises}"
+    return f"{lead}{conditions}{events and ', on '}{events}{assumed}"
+
+
+def _premises(fact: Fact) -> str:
+    """Return what a general statement asks of its tables. Premises with one range share it."""
+    groups: dict[str, list[str]] = {}
+    for premise in getattr(fact, "premises", ()):
+        free = [x for x in premise.for_all if x not in UNSAID]
+        free = [tex(x) for x in free if not any(c.has(x) for c in premise.given)]
+        said = _in_words(premise.statement) + f" for every ${', '.join(free)}$" * bool(free)
+        within = "" if said.startswith("the ") else _hypotheses(premise)[1]
+        groups.setdefault(within, []).append(said)
+    return ", and that ".join(
+        _in_a_row(said) + f", for each {within}" * bool(within) for within, said in groups.items()
+    )
+
+
+def _in_words(formula: Basic) -> str:
+    """Take the words out of the formula, so that a line can break among them."""
+    pieces = re.split(r"\\text\{(the | is [a-z ]+| are [a-z]+| depends [a-z ]+)\}", _flat(formula))
+    return "".join(x if i % 2 else f"${x.strip()}$" for i, x in enumerate(pieces) if x.strip())
 
 
 def _lead(fact: Fact) -> str:
     events, conditions = _hypotheses(fact)
+    if premises := _premises(fact):
+        then = f"Then on {events}," if events else "Then"
+        return f"Fix {conditions}. " * bool(conditions) + f"Suppose that {premises}. {then}"
     if events:
         return f"On {events}," + f" for {conditions}," * bool(conditions)
     return conditions and f"For {conditions},"
@@ -76,7 +102,10 @@ def _flat(formula: Basic) -> str:
 
 
 def _listed(formulas: list[str]) -> str:
-    words = [f"${formula}$" for formula in formulas]
+    return _in_a_row([f"${formula}$" for formula in formulas])
+
+
+def _in_a_row(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -108,13 +137,18 @@ def _lines_of(fact: Fact) -> list[str]:
     """A bound on the chance that X > B is written as the papers write it."""
     if (event := _exceeding(fact)) is None:
         return _lines(_parts(fact.statement))
-    chance = rf"\text{{with probability at least }} 1 - {tex(fact.statement.rhs)},"
+    risks = " - ".join(map(tex, operands(fact.statement.rhs, sympy.Add)))
+    chance = rf"\text{{with probability at least }} 1 - {risks},"
     return [chance, *_lines(_parts(compare(event.lhs, "<=", event.rhs)))]
 
 
 def _parts(formula: Basic, lead: str = "") -> list[Part]:
-    """Take a formula apart wherever a line may start: at its relation, and at each +."""
-    if formula.is_Relational and not hasattr(formula.lhs, "event"):
+    """Take a formula apart wherever a line may start: at its relation, and at each +.
+
+    A relation that is typeset in words stays whole.
+    """
+    sides = formula.args if formula.is_Relational else ()
+    if sides and tex(formula).endswith(tex(sides[1])) and not hasattr(sides[0], "event"):
         return _parts(formula.lhs, lead) + _parts(formula.rhs, f" {TEX_RELATIONS[formula.rel_op]} ")
     first, *rest = operands(formula, sympy.Add)
     parts = [(lead, first)]
@@ -133,7 +167,9 @@ def _joined(parts: list[Part]) -> str:
 def _lines(parts: list[Part], end: str = "") -> list[str]:
     """Break between the parts nearest the middle until each line fits, or else in a bracket."""
     line = _joined(parts) + end
-    if width(re.sub(r"\{\\substack.*?\}\}", "x", line)) <= LONGEST_LINE:  # Its limits are stacked.
+    upright = 4 * len(re.findall(r"\\max|\\text", line))  # Words are wider than they count for.
+    stacked = re.sub(r"\{\\substack.*?\}\}", "x", line)
+    if width(stacked) + upright <= LONGEST_LINE:
         return [line]
     starts = {i: width(_joined(parts[:i])) for i in range(1, len(parts))}
     if cuts := [i for i in starts if starts[i] > LONGEST_LINE / 4]:
@@ -142,9 +178,11 @@ def _lines(parts: list[Part], end: str = "") -> list[str]:
         return _lines(parts[:cut]) + _lines([("{}" + lead, formula), *rest], end)
     lead, product = parts[-1]
     *factors, last = operands(product, sympy.Mul)
-    before = tex(sympy.Mul(*factors, sympy.Symbol("x"), evaluate=False))
-    if not (factors and last.is_Add and before.endswith("x")):  # A fraction cannot be broken.
-        return [line]
+    shell = sympy.Mul(*factors, sympy.Symbol("x"), evaluate=False)
+    if isinstance(product, sympy.Sum):
+        shell, last = sympy.Sum(sympy.Symbol("x"), *product.limits), product.function
+    if not (shell.args and last.is_Add and (before := tex(shell)).endswith("x")):
+        return [line]  # A fraction cannot be broken.
     # \left and \right must be on one line, so this bracket alone has a fixed size.
     opening = rf"{_joined(parts[:-1])}{lead}{before[:-1]}\Bigl("
     inside = _lines(_parts(last, opening), rf"\Bigr){end}")

@@ -8,17 +8,32 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from regretbook import probability
 from regretbook.bandits import theory as bandits
+from regretbook.bandits.theory import output_arm, thompson, two_bandits
 from regretbook.check.front.theories import Stated
+from regretbook.discounted import theory as discounted
 from regretbook.episodic import theory as episodic
-from regretbook.episodic.theory import pac
+from regretbook.episodic.theory import batch, pac, policies
 
 from .box_formulas import displayed, in_line
-from .catalogue import Cell, Statement, chapters, statements
+from .catalogue import OPENING, Cell, Statement, chapters, statements
 from .claims import proved_claims
 from .links import Link
 
-THEORIES = bandits.THEORY, episodic.THEORY, pac.THEORY
+THEORIES = (
+    probability.THEORY,
+    bandits.THEORY,
+    *bandits.ALGORITHMS,
+    two_bandits.THEORY,
+    thompson.THEORY,
+    output_arm.THEORY,
+    episodic.THEORY,
+    policies.THEORY,
+    batch.THEORY,
+    pac.THEORY,
+    discounted.THEORY,
+)
 STATEMENTS = {name: x for theory in THEORIES for name, x in theory.statements.items()}
 FACTS = {fact.name for theory in THEORIES for fact in theory.facts}
 STANDING = {statement for theory in THEORIES for statement in theory.standing}
@@ -29,7 +44,6 @@ LABELS = {
     for name, statement in theory.names.items()
 }
 
-GRAPH = "# Read off the chapters by `make tidy`.\n# ruff: noqa: E501"
 TRUSTED = "\n\n<details><summary>All that it takes on trust</summary>\n\n", "\n\n</details>"
 SLOT = re.compile(r"(<!-- (statement|in line|rests on): (.+?) -->).*?(<!-- end -->)", re.DOTALL)
 
@@ -39,6 +53,11 @@ def proofs(cells: list[Cell]) -> Iterator[tuple[str, list[str]]]:
     for claim in proved_claims(cells):
         if claim["proves"] and STATEMENTS.keys() >= set(claim["cites"]):
             yield claim["proves"], claim["cites"]
+
+
+def has_more(stamp: re.Match[str]) -> bool:
+    """The box goes on below its stamp, with something that is proved in prose."""
+    return bool(stamp.string[stamp.end() :].strip())
 
 
 class Derivations:
@@ -57,33 +76,19 @@ class Derivations:
 
     def _links(self, names: set[str]) -> list[Link]:
         boxes = dict.fromkeys(home for name, home in self.homes.items() if name in names)
-        return [Link("", box.title, f"{page}.ipynb", box.label or "") for page, box in boxes]
+        return [Link.to(*home) for home in boxes]
 
-    def as_code(self) -> str:
-        """Return the cell from which the appendix draws the derived lemmas and theorems."""
-        boxes = {name: self.homes[name][1] for name in self.uses}
-        last_first = dict.fromkeys(box.title for box in reversed(boxes.values()))
-        uses: dict[str, list[str]] = {title: [] for title in reversed(last_first)}
-        for name, box in boxes.items():
-            used = {boxes[x].title for x in self.uses[name] if x in boxes} - {box.title}
-            uses[box.title] = [title for title in uses if title in {*used, *uses[box.title]}]
-
-        # An arrow that a longer route implies would only crowd the figure.
-        def beneath(title: str) -> set[str]:
-            return {x for used in uses[title] for x in {used, *beneath(used)}}
-
-        direct = {
-            t: [x for x in xs if not any(x in beneath(y) for y in xs)] for t, xs in uses.items()
-        }
-        lines = (f"    {title!r}: {used!r}," for title, used in direct.items())
-        return "\n".join([GRAPH, "uses = {", *lines, "}  # fmt: skip"])
-
-    def foundations(self, names: Sequence[str], here: str, own_box: str) -> list[str]:
+    def foundations(self, names: Sequence[str], here: str) -> list[str]:
         """Link to the boxes of the facts. A result must not seem to rest on itself."""
         own, trusted = self.homes[names[0]][1].title, self.trusted(names)
-        links = [link.written(here) for link in trusted if link.words != own]
+        derived = {self.homes[name][1].title for name in self.uses if name in self.homes}
+        links = [
+            "the facts stated in " * (link.words in derived) + link.written(here)
+            for link in trusted
+            if link.words != own
+        ]
         if len(links) < len(trusted):
-            links.append(f"the definitions and the union bound stated {own_box}")
+            links.append("the definitions stated here")
         return links
 
     def mainstays(self, names: Sequence[str]) -> list[Link]:
@@ -110,7 +115,7 @@ class Derivations:
 
     def stamp(self, names: Sequence[str], here: str, extent: str) -> str:
         few = [link.written(here) for link in self.mainstays(names)]
-        every = self.foundations(names, here, "here")
+        every = self.foundations(names, here)
         if set(every) <= set(few) or not few:
             few, every = few or every, []
         stamp = f"*Derived by machine{extent}.*" + f" *Rests on:* {', '.join(few)}." * bool(few)
@@ -121,13 +126,14 @@ class Derivations:
 
         def content(slot: re.Match[str]) -> str:
             names = slot[3].split("; ")
-            if slot[2] != "rests on" and markdown[: slot.start()][-1:] == "\n":
+            before = markdown[: slot.start()]  # The page makes a box's heading a line of its own.
+            if slot[2] != "rests on" and (before[-1:] == "\n" or OPENING.fullmatch(before)):
                 raise ValueError(f"{here}: {slot[1]} opens a line, which Markdown takes for HTML")
             if slot[2] == "in line":
                 return f"{slot[1]}{in_line(STATEMENTS[slot[3]])}{slot[4]}"
             if slot[2] == "statement":
                 return f"{slot[1]}{displayed([STATEMENTS[name] for name in names])}\n\n{slot[4]}"
-            extent = ", down to here" * bool(markdown[slot.end() :].strip())
+            extent = ", down to here" * has_more(slot)
             return f"{slot[1]}\n\n{self.stamp(names, here, extent)}\n\n{slot[4]}"
 
         return SLOT.sub(content, markdown)

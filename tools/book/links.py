@@ -24,6 +24,10 @@ class Link(NamedTuple):
     file: str  # from the book's root
     label: str
 
+    @classmethod
+    def to(cls, page: str, statement: Statement) -> "Link":
+        return cls("", statement.title, f"{page}.ipynb", statement.label or "")
+
     @property
     def page(self) -> str:
         return posixpath.splitext(self.file)[0]
@@ -32,6 +36,10 @@ class Link(NamedTuple):
         """Return the link as Markdown for the page `here`."""
         path = posixpath.relpath(self.file, posixpath.dirname(here))
         return f"{self.article}[{self.words}]({path}{self.label and f'#cell-id={self.label}'})"
+
+    def briefly(self, here: str) -> str:
+        """Write a link to a statement as "Lemma", to which the site adds the number."""
+        return self._replace(words=self.words.split()[0]).written(here)
 
     def names_only_the_kind(self, statement: Statement) -> bool:
         """Its words are "lemma", or that and the lemma's name."""

@@ -1,41 +1,55 @@
-"""The table of results and the list of pitfalls, read off the notebooks and their stored output."""
+"""The numbered results and the pitfalls, read off the notebooks and their stored output."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 from .catalogue import OPENING, Cell, Statement, chapters, statements, tags, text, title
 from .claims import proved_claims
-from .derivations import SLOT, Derivations
+from .derivations import SLOT, has_more
 from .links import Link, links, moved
 
 ASIDES = ("Pitfall", "Exercise", "Hint", "Solution")
 CLAIMS = ("Theorem", "Lemma", "Proposition", "Corollary")
 DISPLAY = re.compile(r"\$\$(.+?)\$\$", re.DOTALL)
 LEAD = re.compile(r"<!-- statement: .*? -->(.*)")
+RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
+
+
+class Status(StrEnum):
+    DERIVED = "derived"
+    PARTLY = "derived in part"
+    PROSE = "proved in prose"
+    CITED = "cited"
 
 
 @dataclass(frozen=True)
 class Result:
-    theorem: Statement
+    box: Statement
     bound: str  # Markdown
-    is_proved: bool
+    status: Status
+    has_proof: bool  # It is derived, or a proof follows it.
     is_checked: bool
     derived: list[str]  # the statements that its box says are derived by machine
 
 
 def results(cells: list[Cell], chapter: int | None = None) -> Iterator[Result]:
-    """Yield a chapter's theorems, and the lemmas that are derived by machine."""
+    """Yield a chapter's theorems, lemmas, propositions and corollaries."""
     found = list(statements(cells, chapter))
-    for box in found:
-        slots = SLOT.findall("".join(text(cells[i]) for i in box.cells))
-        derived = [name for slot in slots if slot[1] == "rests on" for name in slot[2].split("; ")]
-        if box.kind == "Theorem" or derived:
-            is_proved = bool(derived or _with_its_proof(cells, box, found))
-            is_checked = any(proved_claims(cells[i] for i in _used(cells, box, found)))
-            yield Result(box, _bound(cells, box), is_proved, is_checked, derived)
+    for box in (box for box in found if box.kind in CLAIMS):
+        slots = (slot for i in box.cells for slot in SLOT.finditer(text(cells[i])))
+        stamps = [slot for slot in slots if slot[2] == "rests on"]
+        derived = [name for stamp in stamps for name in stamp[3].split("; ")]
+        if stamps:
+            status = Status.PARTLY if has_more(stamps[-1]) else Status.DERIVED
+        else:
+            status = Status.CITED if (box.name or "").endswith("cited") else Status.PROSE
+        has_proof = bool(derived or _with_its_proof(cells, box, found))
+        is_checked = any(proved_claims(cells[i] for i in _used(cells, box, found)))
+        yield Result(box, _bound(cells, box), status, has_proof, is_checked, derived)
 
 
 def _used(cells: list[Cell], theorem: Statement, found: list[Statement]) -> set[int]:
@@ -82,47 +96,14 @@ def _ends_of_proofs(cells: list[Cell]) -> Counter[int]:
     return Counter({i: text(cells[i]).count(r"\square") for i in prose}) + Counter(last.values())
 
 
-def _bound(cells: list[Cell], theorem: Statement) -> str:
-    """Return the statement's last display, with its hypotheses, or else its last sentence."""
-    body = (
-        OPENING.sub("", text(cells[theorem.cells.start]), count=1).split("<!-- rests on")[0].strip()
-    )
-    if displays := DISPLAY.findall(body):
-        leads = ["", *LEAD.findall(body)]
-        return f"{leads[-1]}\n\n$${displays[-1].strip().rstrip('.,')}$$".lstrip()
-    body = re.sub("<!--.*?-->", "", body)
-    return re.split(r"(?<=\.) (?=[A-Z])", body)[-1]
-
-
-def _rows(root: Path, here: str) -> Iterator[tuple[Link, str, str]]:
-    """Yield a link to each theorem, what supports it, and its bound."""
-    derivations = Derivations(root)
-    for page, number, cells in chapters(root):
-        for result in results(cells, number):
-            theorem, support = result.theorem, "Proved in prose" if result.is_proved else "Cited"
-            if result.derived:
-                facts = derivations.foundations(result.derived, here, "in its own box")
-                support = f"Derived by machine from {', '.join(facts)}"
-            elif result.is_checked:
-                support += ", with checked steps"
-            link = Link("", theorem.title, f"{page}.ipynb", theorem.label or "")
-            yield link, support, moved(result.bound, page, here)
-
-
-def list_of_results(root: Path, here: str) -> str:
-    """Return plain Markdown, in which a table cannot hold a display."""
-    rows = _rows(root, here)
-    return "\n\n".join(f"**{link.written(here)}.** {how}.\n\n{bound}" for link, how, bound in rows)
-
-
-def table_of_results(root: Path, here: str) -> str:
-    """Return MyST."""
-    lines = ["````{list-table}", ":header-rows: 1", ":class: results", ":widths: 3 7", ""]
-    lines += ["* - Result", "  - Its bound, and what supports it"]
-    for link, support, bound in _rows(root, here):
-        indented = bound.replace("\n", "\n    ")
-        lines += [f"* - {link.written(here)}", f"  - {indented}", "", f"    {support}."]
-    return "\n".join([*lines, "````"])
+def _bound(cells: list[Cell], box: Statement) -> str:
+    """Return the last display, with its hypotheses. If that claims nothing, return it all."""
+    body = OPENING.sub("", text(cells[box.cells.start]), count=1).split("<!-- rests on")[0]
+    last = ["", *DISPLAY.findall(body)][-1]
+    if RELATION.search(re.sub(r"_\{.*?\}", "", last)):
+        lead = ["", *LEAD.findall(body)][-1]
+        return f"{lead}\n\n$${last.strip().rstrip('.,')}$$".lstrip()
+    return re.sub("<!--.*?-->", "", body).strip()
 
 
 def list_of_pitfalls(root: Path, here: str) -> str:

@@ -16,6 +16,14 @@ STORED_TYPES = ("text/plain", "text/markdown", "text/latex", "text/html", MIME_T
 FOLD = "\n\n<details><summary>Show</summary>\n\n", "\n\n</details>"
 # It shows the first line of a folded cell, which means nothing in the middle of a box.
 VEIL = "<!-- continued -->\n\n"
+PREFIXES = {
+    "Theorem": "thm",
+    "Lemma": "lem",
+    "Proposition": "prop",
+    "Corollary": "cor",
+    "Pitfall": "pit",
+    "Exercise": "ex",
+}
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -78,8 +86,8 @@ def tidy(notebook: NotebookNode) -> None:
 
 
 def default_label(statement: Statement) -> str | None:
-    """Three kinds of box always have a label, since other pages link to them all."""
-    if not (prefix := {"Theorem": "thm", "Pitfall": "pit", "Exercise": "ex"}.get(statement.kind)):
+    """These kinds of box always have a label, since other pages link to them all."""
+    if not (prefix := PREFIXES.get(statement.kind)):
         return None
     name = re.sub(r"\\[a-zA-Z]+|'", "", statement.name or statement.number or "")
     return "-".join([prefix, *re.findall(r"[a-z0-9]+", name.lower())])[:64]

@@ -9,6 +9,7 @@ def citable() -> dict[str, dict[str, str]]:
     for theory in THEORIES:
         for name, lemma in theory.names.items():
             if lemma.uses is not None:
-                titles = {other: x.name for other, x in theory.names.items() if lemma.may_cite(x)}
+                every = {k: x for each in theory.lineage for k, x in each.names.items()}
+                titles = {other: x.name for other, x in every.items() if lemma.may_cite(x)}
                 found.setdefault(name, {}).update(titles)
     return found

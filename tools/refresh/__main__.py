@@ -14,12 +14,12 @@ from nbformat import NotebookNode
 
 from ..book import colab
 from ..book.catalogue import ROOT, cells_of, notebooks, page_of, pages, tags
-from ..book.derivations import GRAPH, Derivations
+from ..book.derivations import Derivations
 from ..book.links import REFERENCES, Labels, complain
 from ..book.solutions import COPIED, page_of_solutions, set_up
 from ..book.tidy import tidy, with_notice
 from ..book.unique_names import require_unique_names
-from . import chapter_map
+from . import chapter_map, result_maps
 from .lists import with_lists
 from .references import references
 
@@ -49,11 +49,11 @@ def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
         page, notebook = page_of(path, root), nbformat.read(path, 4)
         if path not in owners:
             notebook.cells = with_notice(notebook.cells, root)
+        if page == result_maps.PAGE:
+            notebook.cells = result_maps.with_maps(notebook.cells, root)
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = _markdown(cell.source, page, root, labels, derivations)
-            elif cell.source.startswith(GRAPH):
-                cell.source = derivations.as_code()
             elif chapter_map.TAG in tags(cell):
                 cell.source = chapter_map.with_boxes(cell.source, root)
             elif cell.source.startswith(COPIED):
@@ -62,6 +62,8 @@ def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
     for page in pages(root):
         if (path := root / f"{page}.md").exists():
             yield path, _markdown(path.read_text(encoding="utf-8"), page, root, labels, derivations)
+    readme = root / "README.md"
+    yield readme, with_lists(readme.read_text(encoding="utf-8"), root, readme.stem)
     yield root / f"{REFERENCES}.ipynb", _written(references(root))
     yield from colab.edition(root)
 

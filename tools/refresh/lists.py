@@ -6,13 +6,15 @@ from pathlib import Path
 
 from ..book.catalogue import chapter_numbers, chapters, title
 from ..book.links import Link, links
-from ..book.results import filled, list_of_pitfalls, list_of_results
+from ..book.result_table import counts, list_of_results
+from ..book.results import filled, list_of_pitfalls
 from ..homework.sheets import sheet_name
 
 
 def with_lists(markdown: str, root: Path, here: str) -> str:
     lists: dict[str, Callable[[Path, str], str]] = {
         "chapters": _chapters,
+        "counts": counts,
         "markers": _markers,
         "pitfalls": list_of_pitfalls,
         "results": list_of_results,

@@ -10,6 +10,7 @@ from sphinx.util.typing import stringify_annotation
 from sympy import Expr
 
 from regretbook.check.display.typeset import tex
+from regretbook.check.front.theories import Stated
 
 MAKERS = {"THEORY", "Charge", "PerEpisode"}  # They serve a theory's own modules.
 
@@ -55,16 +56,23 @@ def list_theory(
     """Give each topic of a theory a paragraph with its notation, and then name the statements."""
     if what != "module" or not hasattr(thing, "THEORY"):
         return
-    topics = [x for x in vars(thing).values() if getattr(x, "THEORY", None) is thing.THEORY]
+    modules = (x for x in vars(thing).values() if inspect.ismodule(x) and hasattr(x, "THEORY"))
+    topics = [x for x in modules if x.__name__.startswith(f"{name}.") and _shares(x, thing)]
     for topic in topics or [thing]:
         symbols = symtable(inspect.getsource(topic), name, "exec").get_symbols()
         defined = {x.get_name() for x in symbols if x.is_assigned()} - MAKERS
         names = [x for x in vars(topic) if x in defined and x[0] != "_"]
-        about = [] if topic is thing else [" ".join(topic.__doc__.split())]
+        about = [] if topic is thing else [" ".join(str(topic.__doc__).split())]
         lines += ["", *about, _as_code(names), ""] * bool(names)
-    facts = [name for name, x in thing.THEORY.names.items() if x.uses is None]
-    lemmas = [name for name in thing.THEORY.names if name not in facts]
+    stated = {name: x for name, x in vars(thing).items() if isinstance(x, Stated)}
+    facts = [name for name, x in stated.items() if x.uses is None]
+    lemmas = [name for name in stated if name not in facts]
     lines += ["", f"The facts are {_as_code(facts)}", "", f"The lemmas are {_as_code(lemmas)}", ""]
+
+
+def _shares(topic: Any, package: Any) -> bool:
+    """Whether the package offers the topic's statements under its own name."""
+    return all(vars(package).get(name) is x for name, x in topic.THEORY.names.items())
 
 
 def _as_code(names: list[str]) -> str:

@@ -15,7 +15,8 @@ from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferen
 from ..book import colab
 from ..book.catalogue import text
 from ..book.links import Labels
-from ..book.results import filled, table_of_results
+from ..book.result_table import table_of_results
+from ..book.results import filled
 from ..book.solutions import with_solutions
 from ..book.unique_names import require_unique_names
 from . import (

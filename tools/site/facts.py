@@ -46,7 +46,8 @@ def _entry(name: str, statement: Stated, box: Statement | None) -> nodes.Element
         Box("about", [f"A {standing}{'fact' if statement.uses is None else 'lemma'}"])
     )
     if box and box.label:
-        about.extend([nodes.Text(", stated in "), link(box.label, nodes.Text(box.title))])
+        title = nodes.Text(box.title.replace("$", ""))
+        about.extend([nodes.Text(", stated in "), link(box.label, title)])
     about.append(nodes.Text("."))
     cited: list[Box | str] = [
         Box("label", [statement.name]),

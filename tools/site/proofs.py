@@ -53,9 +53,10 @@ class ClaimRenderer:
         if data.mime_type != MIME_TYPE or "verdict" not in claim:
             return [] if data.mime_type == MIME_TYPE else None
         cells = renderer.renderer.nb_client.notebook.cells[: data.cell_index]
-        above = [cell.metadata["states"] for cell in cells if "states" in cell.metadata]
+        boxes = [cell for cell in cells if "states" in cell.metadata][-1:]
+        above = [box.metadata["states"] for box in boxes if "Derived by machine" in box.source]
         whole = proof_layout.proof(claim)
-        if above[-1:] == [[claim["proves"]]]:  # The box above says just this.
+        if above == [[claim["proves"]]]:  # The box above says just this.
             whole = Box(whole.kind, [x for x in whole.children if getattr(x, "kind", "") != "goal"])
         return [drawn_from(whole)]
 

@@ -23,10 +23,10 @@ from regretbook import check, show
 from regretbook.check.front.claims import Claim
 from regretbook.check.front.facts import Fact
 from regretbook.check.front.steps import Derivation
+from regretbook.check.kernel.citations import Citation
 from regretbook.check.kernel.justifications import Cases, Justification
 from regretbook.check.language.text import plain
 from regretbook.exercises import formulas
-from regretbook.symbols import T
 
 from ..book.box_formulas import sides_of
 from ..book.catalogue import ROOT, notebooks, text
@@ -34,7 +34,8 @@ from ..book.derivations import SLOT, STATEMENTS, Derivations
 from ..book.solutions import page_cells
 
 # UCB's theorems say so, though the checker gets it from δ = 1/T² and L = ln(1/δ) > 0.
-FOR_THE_READER = T >= 2
+# The minimax bound's T ≥ A − 1 keeps its Gaussian means in [0, 1], which the prose shows.
+FOR_THE_READER = {"T >= 2", "T >= A - 1"}
 
 
 def _passes(derivation: Derivation) -> bool:
@@ -58,8 +59,13 @@ def _with_sides(whole: Derivation, first: Expr, *rest: Expr) -> Derivation:
 
 def _cites(whole: Derivation) -> set[str]:
     """A proof's own claim is left out: it may be there for the reader alone."""
-    cited = (x for _, by in whole.steps for x in by.citations)
-    return {x.name for x in cited if x.name in {fact.name for fact in x.assumptions}}
+    return {x.name for _, by in whole.steps for x in by.citations if x.name in _takes(x)}
+
+
+def _takes(cited: Citation) -> set[str]:
+    """A statement takes itself and, if it is general, the facts that proved its premises."""
+    names = {fact.name for fact in cited.assumptions}
+    return names if cited.name in names else set()
 
 
 def _without(whole: Derivation, name: str) -> Derivation:
@@ -71,7 +77,7 @@ def _withheld(by: Justification, name: str) -> Justification:
     if isinstance(move, Cases):
         move = Cases(tuple((when, _withheld(each, name)) for when, each in move.branches))
     terms = tuple(replace(each, by=_withheld(each.by, name)) for each in by.termwise)
-    return Justification(tuple(cited for cited in by.lemmas if cited.name != name), move, terms)
+    return Justification(tuple(x for x in by.lemmas if name not in _takes(x)), move, terms)
 
 
 def _words(whole: Derivation) -> str:
@@ -113,8 +119,8 @@ def alterations(step: Derivation) -> Iterator[tuple[str, Derivation]]:
     changed = [("halved", upper, Mul(half, sides[upper], evaluate=False))]
     if sides[upper].is_zero:  # Halving it would change nothing.
         changed = [("lowered", upper, -tenth)]
-    # The facts may make both sides 0, as in a base case; and to halve −x raises it.
-    elif by.citations or plain(sides[upper]).startswith(("-", "(-")):
+    # Facts or hypotheses may make both sides 0, as in a base case; and to halve −x raises it.
+    elif by.citations or line.relation == "=" or plain(sides[upper]).startswith(("-", "(-")):
         changed.append(("lowered", upper, Add(sides[upper], -tenth, evaluate=False)))
     for i in (upper, 1 - upper):
         parts = list(sympy.preorder_traversal(sides[i]))
@@ -147,7 +153,7 @@ def faults(checks: list[Derivation], tally: Counter[str]) -> Iterator[str]:
         elif survivors:
             yield f"slack ({', '.join(survivors)}): {_words(step)}"
     for hypothesis in dict.fromkeys(h for whole in checks for h in whole.hypotheses):
-        if hypothesis == FOR_THE_READER and any(map(_cites, checks)):
+        if plain(hypothesis) in FOR_THE_READER and any(map(_cites, checks)):
             continue
         tally.update(hypotheses=1)
         users = [c for c in checks if hypothesis in c.hypotheses]
@@ -160,6 +166,17 @@ def _is_a_special_case(whole: Derivation, lemma: Fact) -> bool:
     """Such as an induction's base, where both sides may be 0."""
     added = (c for c in whole.hypotheses if c not in lemma.given)
     return any(isinstance(c, sympy.Eq) and c.lhs in lemma.for_all for c in added)
+
+
+def _first_to_reach(bounded: Expr, bound: Expr, checks: Iterator[Derivation]) -> Derivation:
+    """A check with the bound on every side only writes out the names of the one before it."""
+    reaching = []
+    for whole in (c for c in checks if Tuple(*c.sides).has(bound)):
+        if not all(side.has(bound) for side in whole.sides):
+            reaching.append(whole)
+        if reaching and Tuple(*whole.sides).has(bounded):
+            return reaching[-1]
+    raise ValueError(f"no check compares {plain(bounded)} with {plain(bound)}")
 
 
 def faults_of_theorems(checks: list[Derivation], prose: str, tally: Counter[str]) -> Iterator[str]:
@@ -175,7 +192,7 @@ def faults_of_theorems(checks: list[Derivation], prose: str, tally: Counter[str]
         # Later checks would fail only because they cite the first one as it was.
         bounded, bound = sides_of(STATEMENTS[name])
         general = (c for c in checks if not _is_a_special_case(c, STATEMENTS[name]))
-        first = next(c for c in general if all(Tuple(*c.sides).has(x) for x in (bounded, bound)))
+        first = _first_to_reach(bounded, bound, general)
         half = Mul(Rational(1, 2), bound, evaluate=False)
         if _passes(_with_sides(first, *(_swapped(side, bound, half) for side in first.sides))):
             yield f"FAULT: the bound of '{name}' can be halved in {_words(first)}"

@@ -37,7 +37,7 @@ def _main_proof(
     from ...check.on_arrays import sides
     from .. import theory
 
-    stated = theory.THEORY.names
+    stated = theory.ucb.THEORY.names
     (A, T), gaps = U.shape, bandit.gaps
     pulls, arms, counts = np.bincount(pulled, minlength=A), np.arange(1, A + 1), np.arange(1, T + 1)
     world = {

@@ -5,8 +5,10 @@ Arms and rounds count from 1. A random quantity is a table whose last place is t
 
 from sympy import Function, Symbol, symbols
 
+from ... import probability
 from ... import symbols as _symbols
-from ...check.chance import E, P, Random, omega
+from ...check.chance import E, P, Random
+from ...check.chance import omega as omega
 from ...check.front.theories import Theory
 from ...check.language.expressions import unevaluated
 from ...symbols import A, T
@@ -17,7 +19,7 @@ c, x = Symbol("c", positive=True), Symbol("x", real=True)
 mu_star, a_star = Symbol("mu^*", real=True), Symbol("a^*", integer=True)
 
 THEORY = Theory(
-    "bandits", "regretbook.bandits.theory", unwritten=(omega,), ranges=((a, 1, A), (t, 1, T))
+    "bandits", "regretbook.bandits.theory", ranges=((a, 1, A), (t, 1, T)), parent=probability.THEORY
 )
 
 mu = Function("mu", tex=r"\mu_{#1}", real=True)
@@ -27,6 +29,7 @@ reward = Random("reward", "r_{#1}")
 pulls = Random("pulls", "n_{#1}(#2)", integer=True, nonnegative=True)
 R = Random("R", "R(#1)")
 R_realised = Random("R_realised", r"\tilde R(#1)")
+stack = Random("stack", "Y_{#1,#2}")
 mu_hat = Random("mu_hat", r"\hat\mu_{#1,#2}")
 U = Random("U", "U_{#1,#2}")
 lowest_U = Random("lowest_U", r"\min_{n \le T} U_{a^*,n}")

@@ -2,10 +2,14 @@
 
 from sympy import Sum, ceiling
 
+from ...check.front.theories import Theory
 from ...check.language.expressions import unevaluated
 from ...symbols import A, Delta, L, sigma
 from .. import bounds
+from . import concentration
 from .notation import *
+
+THEORY = Theory("UCB", __name__, parent=concentration.THEORY)
 
 with unevaluated():
     #: The best arm's index never falls below the best mean.
@@ -34,6 +38,8 @@ fact largest_index: U(b,pulls(b,t-1)) <= U(arm(t),pulls(arm(t),t-1))
   for all t, b with 1 <= t <= T, 1 <= b <= A, pulls(arm(t),t-1) >= 1
 # minimum
 fact minimum: lowest_U <= U(a_star,n)   for all n with n <= T
+# the minimum is attained
+fact a_low_index: some(U(a_star,n) < mu_star for n in 1..T)   with lowest_U < mu_star
 # round of a pull
 fact next_pull: 1 <= tau(a,u) <= T, arm(tau(a,u)) = a, pulls(a,tau(a,u)-1) = u
   for all a, u with 1 <= a <= A, pulls(a,T) > u
@@ -49,8 +55,8 @@ lemma on_good_event: pulls(a,T) <= u   for all a, u with 1 <= a <= A, G_1, G_2
 # pulls, for any split
 lemma pulls_any_split: E(pulls(a,T)) <= threshold + T^2 delta + T delta^((1 - c)^2/c^2)
   for all a, c with 1 <= a <= A, gap(a) > 0, c < 1
-  by gaps, best_arm, few_pulls, hoeffding_above, hoeffding_below, union_bound, level, index,
-    margin, on_good_event
+  by union_bound, gaps, best_arm, few_pulls, hoeffding_above, hoeffding_below, level, index,
+    a_low_index, margin, on_good_event
 # pulls of a suboptimal arm
 lemma pulls_of_worse_arm: E(pulls(a,T)) <= 16 sigma^2 ln(T)/gap(a)^2 + 3
   for all a with 1 <= a <= A, gap(a) > 0, delta = 1/T^2, T >= 2

@@ -14,6 +14,7 @@ import sympy
 
 from ..language.errors import Undecided
 from ..language.terms import (
+    INFINITIES,
     TRUE,
     Mean,
     Node,
@@ -66,6 +67,8 @@ def signs(term: Term) -> frozenset[int]:
         return reduce(_signs_of_sum, map(signs, parts))
     if head is sympy.Mul:
         return reduce(lambda x, y: frozenset(a * b for a in x for b in y), map(signs, parts))
+    if head is sympy.Piecewise:
+        return frozenset().union(*map(signs, parts[::2]))
     if head in (sympy.exp, sympy.factorial):
         return frozenset([1])
     if head is sympy.Abs:
@@ -99,6 +102,8 @@ def is_whole(term: Term) -> bool:
         return all(map(is_whole, parts))
     if head is sympy.Piecewise:
         return all(map(is_whole, parts[::2]))
+    if head is sympy.Sum:
+        return is_whole(parts[0]) and not set(parts) & set(INFINITIES)
     if head is sympy.Pow:
         return all(map(is_whole, parts)) and -1 not in signs(parts[1])
     return bool(term.is_Integer) or head in (sympy.floor, sympy.ceiling, sympy.factorial)

@@ -25,9 +25,11 @@ from ..language.terms import (
     bound,
     free,
     fresh,
+    has,
     opened,
     shape,
     subterms,
+    tables_in,
 )
 from .algebra import DECLARED, build, is_whole, signs, substitute, summands, total
 
@@ -82,6 +84,8 @@ def without_tables(goal: Term, known: Sequence[Term]) -> tuple[Term, list[Term]]
 def _linear(term: Term) -> Term:
     """Split each sum and average over the terms of its body, and take constant factors outside."""
     head, parts = shape(term)
+    if head is sympy.exp and has(term, Sum, Mean):  # So exp(λ Σ x) is exp(Σ λx).
+        return build(head, sympy.Add(*summands(_linear(parts[0]))))
     if head not in (Sum, Mean):
         return build(head, *map(_linear, parts)) if parts else term
     body, index, *rest = opened(term)
@@ -96,10 +100,21 @@ def _linear(term: Term) -> Term:
             lambda factor: index not in free(factor) and _may_leave(factor, term),
             binary=True,
         )
+        if head is Mean and len(inside) == 1 and _has_fixed_limits(inside[0], index):
+            each, j, *limits = opened(inside[0])
+            left = _linear(bound(Sum, bound(Mean, each, index, *rest), j, *limits))
+            result += sympy.Mul(*outside) * left
+            continue
         size = 1 if head is Mean else rest[1] - rest[0] + 1
         left = bound(head, sympy.Mul(*inside), index, *rest) if inside else size
         result += sympy.Mul(*outside) * left
     return result
+
+
+def _has_fixed_limits(term: Term, index: Variable) -> bool:
+    """The mean of such a sum is written as a sum of means, which saves a search among orders."""
+    head, parts = shape(term)
+    return head is Sum and index not in free(parts[2]) | free(parts[3])
 
 
 def _may_leave(term: Term, binder: Node) -> bool:
@@ -158,10 +173,16 @@ def _facts_about(outer: Node) -> Iterator[Term]:
             yield Node(Or, Node(Lt, rest[1], rest[0]), Node(Gt, outer, 0))
 
 
-def _makeup(term: Node) -> tuple[frozenset[Table], int]:
+def _makeup(term: Node) -> tuple[frozenset[Table], int, int]:
+    """No exchange alters this."""
     heads = [shape(part)[0] for part in subterms(term)]
-    tables = frozenset(head for head in heads if isinstance(head, Table))
-    return tables, heads.count(Sum) + heads.count(Mean)
+    return tables_in(term), heads.count(Sum) + heads.count(Mean), _exchangeable(term)
+
+
+def _exchangeable(term: Term) -> int:
+    if shape(term)[0] not in (Sum, Mean):
+        return 0
+    return 1 + sum(map(_exchangeable, sympy.Mul.make_args(term.parts[0])))
 
 
 def _exchanged(outer: Node) -> Iterator[Node]:

@@ -10,7 +10,7 @@ from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
 from ..language.averages import Average
-from ..language.expressions import Named, operands
+from ..language.expressions import Elsewhere, Named, operands
 
 TEX_RELATIONS = {"=": "=", "<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 EXPECTATION = r"\mathbb{E}#0"
@@ -32,6 +32,29 @@ def _is_open_ended(factor: Expr) -> bool:
         body, _, law = factor.args
         return getattr(law, "tex", "").endswith("#0") and isinstance(body, AppliedUndef | Named)
     return isinstance(factor, sympy.Sum | sympy.Derivative)
+
+
+def _quantified(expr: Basic) -> tuple[str, Basic, list[Basic]] | None:
+    """A count of at least 1 says "for some", and one below 1 says "for all" of the opposite."""
+    body, ranges = expr.lhs, list[Basic]()
+    while isinstance(body, sympy.Sum):
+        body, ranges = body.function, [*ranges, *body.limits[::-1]]
+    if ranges and expr.rhs == 1 and (counted := _restriction(body)) and counted[0] == 1:
+        if expr.rel_op == ">=":
+            return "some", counted[1], ranges
+        if expr.rel_op == "<" and counted[1].is_Relational:
+            return "all", counted[1].negated, ranges
+    return None
+
+
+def _coefficient_and_rest(product: Expr) -> tuple[Expr, list[Expr]] | None:
+    """In x/4 · exp(y), what follows the last division stays out of the fraction, if it is large."""
+    factors = operands(product, sympy.Mul)
+    last = max((i for i, x in enumerate(factors) if x.is_Pow and x.exp == -1), default=len(factors))
+    rest = factors[last + 1 :]
+    if any(isinstance(x, sympy.exp | sympy.Add | sympy.Sum) for x in rest):
+        return sympy.Mul(*factors[: last + 1], evaluate=False), rest
+    return None
 
 
 def _bracket(inside: str) -> str:
@@ -69,7 +92,34 @@ class Printer(LatexPrinter):
             end = part.rhs if rises else None
         return text
 
+    def _print_Or(self, expr: Basic) -> str:
+        parts = ((self._print(x), isinstance(x, sympy.And)) for x in expr.args)
+        return r" \text{ or } ".join(_bracket(x) if is_both else x for x, is_both in parts)
+
+    def _print_Not(self, expr: Basic) -> str:
+        return r"\text{not } " + _bracket(self._print(expr.args[0]))
+
+    def _in_words(self, kept: Elsewhere) -> str:
+        """Say of which draws a quantity is a function. Each bound is a sum with a spare term."""
+        quantity, _, forgetful = kept.args
+        what, ends = self._print(quantity), [x.args[0] for x in forgetful.args if x.is_Add]
+        if forgetful.name == "past":
+            when = "after" if "path" in map(str, quantity.free_symbols) else "before"
+            return rf"{what} \text{{ is known {when} step }} {self._print(ends[0])}"
+        first, last = map(self._print, ends)
+        if first == last and ends[0] in quantity.free_symbols:
+            return rf"\text{{the }} {what} \text{{ are independent}}"
+        which = rf"part }} {first}" if first == last else rf"parts }} {first}, \dots, {last}"
+        return rf"{what} \text{{ depends only on {which}"
+
     def _print_Relational(self, expr: Basic) -> str:
+        if isinstance(expr.rhs, Elsewhere):
+            return self._in_words(expr.rhs)
+        if quantified := _quantified(expr):
+            word, condition, ranges = quantified
+            written = (map(self._print, each) for each in ranges)
+            where = (rf"{low} \le " * (low != "1") + rf"{i} \le {top}" for i, low, top in written)
+            return rf"{self._print(condition)} \text{{ for {word} }} " + r",\, ".join(where)
         if getattr(expr.lhs, "event", False) and expr.rhs == 1 and expr.rel_op in ("==", "!="):
             subject, word, rest = self._print(expr.lhs).rpartition(r"\text{ ")
             denied = f"{subject}{word}not {rest}" if word else rf"\text{{not }} {rest}"
@@ -92,6 +142,8 @@ class Printer(LatexPrinter):
         return bool(self.as_written and is_short)
 
     def _print_Mul(self, expr: Expr) -> str:
+        if self.as_written and not self.in_exponent and (split := _coefficient_and_rest(expr)):
+            return f"{self._print_Mul(split[0])} {self._product(split[1], bare=False)}"
         negative, above, below = False, [], []
         for factor in operands(expr, sympy.Mul):
             if factor.is_Rational and self._is_decimal(factor):

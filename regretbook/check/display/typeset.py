@@ -12,7 +12,7 @@ from sympy.core.function import AppliedUndef
 from sympy.core.parameters import global_parameters
 
 from ..language.averages import Average
-from ..language.expressions import Named, entries_of, symbols_of
+from ..language.expressions import Elsewhere, Named, entries_of, symbols_of
 from ..language.terms import SIGNS, sign_of
 from ..language.text import plain
 from .data import MIME_TYPE, ClaimData, LineData
@@ -207,6 +207,7 @@ def is_as_written() -> bool:
 @lru_cache(maxsize=64)
 def _symbols(*formulas: Basic) -> tuple[Symbol, ...]:
     """Those in sight. Also tables, and symbols inside named functions, if they are declared."""
+    formulas = tuple(x.args[0] if isinstance(x, Elsewhere) else x for x in formulas)
     everything = [*formulas, *_definitions(formulas)]
     tables = {entries_of(entry) for f in everything for entry in f.atoms(AppliedUndef)}
     drawn = {mean.args[1] for f in everything for mean in f.atoms(Average)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from types import ModuleType
 from typing import Any
 
 from sympy import Symbol
@@ -30,8 +31,9 @@ from .facts import Fact
 from .lookalikes import require_one_meaning
 from .refusals import nearest_float
 from .steps import Derivation, displayable
-from .theories import Stated
+from .theories import Stated, Theory
 from .typed.documents import of_lemma, of_text
+from .typed.scope import Scope
 
 
 def equal(lhs: Any, rhs: Any, given: Iterable[Any] = (), by: Aids = ()) -> Claim:
@@ -61,10 +63,11 @@ def chain(first: Any, *steps: tuple[Any, ...], given: Iterable[Any] = ()) -> Cla
     return noted(Derivation.of(first, steps, hypotheses_of(given)).proved())
 
 
-def prove(lemma_or_text: Fact | str, text: str | None = None, /) -> Claim:
+def prove(lemma_or_text: Fact | ModuleType | Theory | str, text: str | None = None, /) -> Claim:
     """Check a proof that is typed as mathematics. The text is read, and never run.
 
     Give a text that declares its own names, or a lemma of the book and the text of its proof.
+    With a theory's module in its place, the text has its own `show`, and may cite that theory.
     A failure names its line, and text that cannot be read raises a `ValueError`.
 
     >>> from regretbook import check
@@ -78,12 +81,15 @@ def prove(lemma_or_text: Fact | str, text: str | None = None, /) -> Claim:
     ... ''').rests_on
     frozenset({'each'})
     """
+    theory = getattr(lemma_or_text, "THEORY", lemma_or_text)
     with as_written(display=False):
         if isinstance(lemma_or_text, Fact) and text is not None:
             scope = lemma_or_text._scope() if isinstance(lemma_or_text, Stated) else None
             claim = of_lemma(lemma_or_text, text, scope)
         elif isinstance(lemma_or_text, str) and text is None:
-            claim = of_text(lemma_or_text)
+            claim = of_text(lemma_or_text, Scope())
+        elif text is not None and isinstance(theory, Theory):
+            claim = of_text(text, theory.scope())
         else:
             raise TypeError("prove takes a text, or a lemma and the text of its proof")
     return noted(claim)

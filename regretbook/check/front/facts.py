@@ -1,6 +1,6 @@
 """Statements that a derivation takes on trust: facts, and the hypothesis of an induction."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -39,13 +39,15 @@ class Fact(Posit, Citable):
 
     @cached_property
     def _lemma(self) -> Lemma:
-        return self._assumed(source=None)
+        return self._assumed()
 
-    def _assumed(self, source: Any) -> Lemma:
+    def _assumed(self, general: Mapping[str, Any] = {}, **origin: Any) -> Lemma:
+        """`general` has the tables and the premises of a statement about every table."""
+
         def state() -> Lemma:
             require_one_meaning([self.statement, *self.given], as_written=self._as_written)
             lemma, variables = posited(self.statement, self.for_all, self.given, search)
-            return assumed(self.name, lemma, variables, source=source)
+            return assumed(self.name, replace(lemma, **general), variables, **origin)
 
         return timed(state)
 
@@ -71,6 +73,9 @@ class Fact(Posit, Citable):
             )
         Foundations(grounds | self._lemma.assumptions).require_distinct_names()
         self._accept(grounds)
+        if self._lemma.premises:  # The claim must keep them, as the statement does.
+            whole = replace(proof, _lemma=replace(self._lemma, assumptions=grounds))
+            return noted(self._as_its_proof(whole), proof)
         if isinstance(by, Claim) and by._lemma.fact == proof._lemma.fact:  # Show its steps.
             return noted(self._as_its_proof(by), by)
         return noted(self._as_its_proof(replace(proof, _as_written=self._as_written)))
@@ -82,6 +87,14 @@ class Fact(Posit, Citable):
         """Keep the proof's grounds, where every claim that cites this fact will find them."""
         (itself,) = self._lemma.assumptions
         object.__setattr__(itself, "proved_from", grounds)
+
+
+class Premise(Fact):
+    """What a general statement asks of its tables. Its own proof takes that on trust."""
+
+    @cached_property
+    def _lemma(self) -> Lemma:
+        return self._assumed(is_hypothesis=True)
 
 
 def in_one_step(goal: Basic, by: Aids | Justification, given: tuple[Basic, ...]) -> Derivation:

@@ -14,7 +14,7 @@ from ..display.typeset import hidden_symbols, tex
 from ..kernel.rules import Assumption
 from ..language.averages import Average
 from ..language.expressions import Named, entries_of, parse
-from ..language.terms import Table, Term, shape, sign_of, subterms
+from ..language.terms import Term, sign_of
 from ..language.text import plain
 
 BLANK = Symbol(r"\cdot")
@@ -40,11 +40,8 @@ def require_the_same_tables(formulas: list[Basic], cited: Iterable[Assumption]) 
     """A fact about a table says nothing of its namesake, though it would seem to."""
     tables = {entry.name: entries_of(entry) for entry in Basic(*formulas).atoms(AppliedUndef)}
     for fact in sorted(cited, key=lambda each: each.name):
-        for head, _ in map(shape, subterms(*fact.statement)):
-            if (
-                isinstance(head, Table)
-                and tables.get(head.declared.name, head.declared) != head.declared
-            ):
+        for head in sorted(fact.tables, key=lambda table: table.declared.name):
+            if tables.get(head.declared.name, head.declared) != head.declared:
                 raise ValueError(
                     f"two different things are both called {head.declared}(…): "
                     f"the claim's is not declared as that of '{fact.name}' is"

@@ -2,13 +2,13 @@
 
 import pkgutil
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, cast
 
 from sympy import Basic, Symbol
-from sympy.core.function import UndefinedFunction
+from sympy.core.function import AppliedUndef, UndefinedFunction
 
 from .. import search
 from ..arithmetic.context import Context
@@ -16,11 +16,11 @@ from ..display.typeset import Line
 from ..kernel.foundations import Foundations, with_proofs
 from ..kernel.rules import Assumption, Lemma
 from ..language.averages import Law
-from ..language.expressions import Named, Notation, unevaluated
+from ..language.expressions import Named, Notation, table_of, unevaluated
 from .blocks import noted
 from .claims import Claim
-from .facts import Fact, parts_of_fact, relation_of, require_sound_foundations
-from .typed.declarations import NAME, named, stated
+from .facts import Fact, Premise, parts_of_fact, relation_of, require_sound_foundations
+from .typed.declarations import NAME, declare, named, stated, with_tables
 from .typed.lines import lines_of, split_at
 from .typed.scope import Scope
 
@@ -31,18 +31,32 @@ class Theory:
 
     `unwritten` are the places that its notation fills in. A statement holds for all of those.
     `ranges` has each index that a sum may leave without its limits, with those limits.
+    It may use the notation and the statements of its `parent`, and may give a name a new meaning.
     """
 
     subject: str
     home: str
     unwritten: tuple[Symbol, ...] = ()
     ranges: tuple[tuple[Any, ...], ...] = ()
+    parent: "Theory | None" = None
     names: dict[str, "Stated"] = field(default_factory=dict, repr=False)  # as a proof cites them
     _scope: Scope = field(default_factory=Scope, repr=False)
 
     def __post_init__(self) -> None:
-        self._scope.unwritten = self.unwritten
-        self._scope.ranges = {index.name: ends for index, *ends in self.ranges}
+        if self.parent:
+            self._scope = self.parent.scope()
+        self._inherited = set(self.notation)
+        self._scope.unwritten = self.unwritten = (*self.unwritten, *self._scope.unwritten)
+        self._scope.ranges = self._scope.ranges | {x.name: ends for x, *ends in self.ranges}
+
+    @property
+    def lineage(self) -> list["Theory"]:
+        """The theories that it builds on, the most general first, and then itself."""
+        return [*(self.parent.lineage if self.parent else ()), self]
+
+    def scope(self) -> Scope:
+        """Return all that a text may use, as a copy that it may add to."""
+        return replace(self._scope.inner(), places={**self._scope.places})
 
     @property
     def statements(self) -> dict[str, "Stated"]:
@@ -60,15 +74,18 @@ class Theory:
     @property
     def standing(self) -> list["Stated"]:
         """The bookkeeping, which a typed proof need not cite."""
-        return [self.names[name] for name in self._scope.standing]
+        return [self.names[name] for name in self._scope.standing if name in self.names]
 
     def declare(self, module: Mapping[str, Any], **shorthand: Any) -> None:
         """Let texts use a module's symbols, tables and formulas, and some `shorthand`."""
         for name, thing in module.items():
             is_named = isinstance(thing, type) and issubclass(thing, Named)
             is_notation = isinstance(thing, Basic | UndefinedFunction | Law | Notation)
-            if (is_named or is_notation) and name[0] != "_":
-                self.notation.setdefault(name, thing)
+            is_new = name not in self.notation or name in self._inherited
+            if (is_named or is_notation) and name[0] != "_" and is_new:
+                self.notation[name] = thing
+                self._inherited.discard(name)
+        self._inherited -= shorthand.keys()
         for name, thing in shorthand.items():
             self.notation[name] = thing if isinstance(thing, Basic) else Notation(thing)
 
@@ -76,28 +93,56 @@ class Theory:
         """Read facts, which are trusted, and lemmas. Each has its title in a comment above it.
 
         After `by`, a lemma lists just the statements that its proof in the book rests on directly.
+        What a `let` declares is for the statements of this text, and for their proofs.
         """
+        local = Scope(unwritten=self.unwritten)
         for line in lines_of(text):
             with line.blamed(), unevaluated():
+                if line.keyword == "let":
+                    declare(line.rest, local)
+                    continue
                 if not (found := re.fullmatch(r"(standing )?(fact|lemma) (.+)", line.text)):
-                    raise ValueError("a theory's line opens with fact, lemma or standing")
+                    raise ValueError("a theory's line opens with let, fact, lemma or standing")
                 name, rest = named(found[3], found[2])
                 rest, cited = split_at("by", rest)
-                statement, for_all, given = stated(rest, self._scope)
                 if name in self.names or line.lead in self.statements:
                     raise ValueError(f"two different facts are both called '{line.lead}' or {name}")
-                uses = tuple(self.names[x] for x in re.findall(NAME, cited or ""))
-                parts = parts_of_fact(line.lead, statement, for_all, given)
-                self.names[name] = Stated(*parts, self, uses if found[2] == "lemma" else None)
-                self._scope.standing += (name,) * bool(found[1])
+                uses = tuple(self._scope.facts[x] for x in re.findall(NAME, cited or ""))
+                made = self._read(line.lead, rest, {**local.things})
+                made = replace(made, uses=cast(Any, uses) if found[2] == "lemma" else None)
+                self.names[name] = self._scope.facts[name] = made
+                others = (each for each in self._scope.standing if each != name)
+                self._scope.standing = (*others, *[name] * bool(found[1]))
+
+    def _read(self, title: str, text: str, local: dict[str, Any]) -> "Stated":
+        scope = replace(self._scope.inner(**local), places={}) if local else self._scope
+        text, *assumed = re.split(r"\s+assuming\s+", text)
+        premises = tuple(
+            Premise(*parts_of_fact(name, *stated(rest, scope)))
+            for name, rest in (named(each, "assuming") for each in assumed)
+        )
+        (statement, for_all, given), names = with_tables(text, scope)
+        whole = Basic(statement, *given, *(x for p in premises for x in (p.statement, *p.given)))
+        tables = {entry.name: entry.func for entry in whole.atoms(AppliedUndef)}
+        if absent := [*{*names} - tables.keys(), *(x for x in for_all if not whole.has(x))]:
+            raise ValueError(f"it is for all {absent[0]}, which it does not mention")
+        _, statement, _, provisos, written = parts_of_fact(title, statement, (), given)
+        general = tuple(tables[name] for name in names), premises, local
+        return Stated(title, statement, tuple(for_all), provisos, written, self, None, *general)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Stated(Fact):
-    """A fact of a theory or, if it `uses` other statements, a lemma."""
+    """A fact of a theory or, if it `uses` other statements, a lemma.
+
+    A general one is for all of its `tables` that meet its `premises`.
+    """
 
     theory: Theory
     uses: tuple["Stated", ...] | None
+    tables: tuple[Any, ...]
+    premises: tuple[Premise, ...]
+    _local: dict[str, Any]
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
@@ -106,24 +151,28 @@ class Stated(Fact):
 
     @cached_property
     def _lemma(self) -> Lemma:
-        return self._assumed(source=self)
+        tables, premises = tuple(map(table_of, self.tables)), [x._lemma for x in self.premises]
+        return self._assumed({"tables": tables, "premises": tuple(premises)}, source=self)
+
+    @property
+    def notation(self) -> dict[str, Any]:
+        return self.theory.notation | self._local
 
     @property
     def beneath(self) -> Foundations:
         """Itself, and all that it leads to. Nothing is parsed for this, so it is quick."""
         return Foundations([cast(Any, self)])
 
+    def _range(self, write: Callable[[Basic], str]) -> str:
+        said = (f"; assuming {write(x.statement)}{x._range(write)}" for x in self.premises)
+        return super()._range(write) + "".join(said)
+
     def _scope(self) -> Scope:
         """Nothing can be proved from itself or from what comes later, so neither is tried."""
-        scope, facts = self.theory._scope.inner(), self.theory.names
-        standing = tuple(name for name in scope.standing if self.may_cite(facts[name]))
-        return replace(
-            scope,
-            facts={**facts},
-            places={**scope.places},
-            standing=standing,
-            suggested=self.may_cite,
-        )
+        scope = self.theory.scope().inner(**self._local)
+        standing = tuple(name for name in scope.standing if self.may_cite(scope.facts[name]))
+        places = {name: n for name, n in scope.places.items() if name not in self._local}
+        return replace(scope, places=places, standing=standing, suggested=self.may_cite)
 
     def may_cite(self, other: Any) -> bool:
         """The book's order keeps out circles."""

@@ -13,6 +13,7 @@ from ..arithmetic.context import Context
 from ..kernel.foundations import Foundations, Stated
 from ..kernel.rules import Assumption
 from ..language.errors import Undecided
+from ..language.expressions import Elsewhere
 from ..language.terms import Term, conjuncts, subterms
 from .clashes import alone, clashes, name_of, said_by
 
@@ -25,7 +26,9 @@ def require_within_theory(
     The `opened` lemmas are those whose proofs lead from `cited` to the claim.
     """
     beneath = Foundations(cited)
-    subjects = sorted({statement.theory.subject for statement in beneath.stated})
+    theories = {statement.theory for statement in beneath.stated}
+    parents = {parent for theory in theories for parent in theory.lineage[:-1]}
+    subjects = sorted(theory.subject for theory in theories - parents)
     if len(subjects) > 1:
         raise Undecided(
             f"facts about {subjects[0]} cannot be cited with facts about {subjects[1]}: "
@@ -57,7 +60,7 @@ def _redefined(fact: Assumption, beneath: Foundations) -> tuple[str, Stated] | N
     """She may speak of what is defined only to define something new, or something left open."""
     facts = beneath.stated_facts
     definitions = {name: each for each in facts for name in _defined_by(each)}
-    every = next(iter(beneath.stated)).theory.facts
+    every = [x for theory in {x.theory for x in beneath.stated} for x in theory.facts]
     left_open = {name for each in every for name in _defined_by(each)} - definitions.keys()
     taken = {name for each in facts for name in _mentioned(each._lemma.fact)} - left_open
     for part in conjuncts(fact.statement[0]):
@@ -93,7 +96,8 @@ def _way_out(fact: Stated, lemmas: set[Stated]) -> str:
 def _relations(fact: Stated) -> list[Basic]:
     """Return the parts of a fact that have a symbol or an entry alone on the left."""
     parts = fact.statement.args if isinstance(fact.statement, sympy.And) else [fact.statement]
-    return [x for x in parts if x.is_Relational and isinstance(x.lhs, Symbol | AppliedUndef)]
+    relations = (x for x in parts if x.is_Relational and not isinstance(x.rhs, Elsewhere))
+    return [x for x in relations if isinstance(x.lhs, Symbol | AppliedUndef) and not fact.tables]
 
 
 def _defined_by(fact: Stated) -> set[str]:

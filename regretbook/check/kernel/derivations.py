@@ -1,4 +1,4 @@
-"""The two ways to reach a lemma: by a chain of steps, and by backward induction."""
+"""The two ways to reach a lemma: by a chain of steps, and by induction."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,7 +16,7 @@ from ..language.terms import Node, Term, Variable, variables
 from ..language.text import as_typed, plain
 from .justifications import Justification, assumptions_of
 from .proof import Proof
-from .rules import Lemma, discharged, generalised, one_stage_later
+from .rules import Lemma, discharged, generalised, one_stage_back
 
 
 def consistent(hypotheses: Sequence[Basic], search: Search) -> tuple[list[Term], Context]:
@@ -71,7 +71,10 @@ def posited(
 
 
 class Induction:
-    """`goal` holds at every `stage` up to `start`, for all of `general` that meet `provisos`."""
+    """`goal` holds at every `stage` up to `start`, for all of `general` that meet `provisos`.
+
+    If the induction goes `upwards`, it holds at every stage from `start` on.
+    """
 
     def __init__(
         self,
@@ -81,22 +84,25 @@ class Induction:
         general: tuple[Symbol, ...],
         provisos: tuple[Basic, ...],
         search: Search,
+        *,
+        upwards: bool = False,
     ):
         if not is_whole(parse(stage)) or not is_whole(legal(parse(start), Context(search))):
             raise ValueError(f"the stage {stage} and the start {start} must be integers")
         if {stage, *general} & {v.declared for v in variables([parse(start)])}:
             raise ValueError(f"the start {start} must not depend on {stage} or on for_all")
         self.goal, self.stage, self._start, self._provisos = goal, stage, start, provisos
-        self.given = (*provisos, compare(stage, "<=", start))
+        self._back, self._within = (-1, ">=") if upwards else (1, "<=")
+        self.given = (*provisos, compare(stage, self._within, start))
         self._whole, its_variables = posited(goal, general, self.given, search)
         self.context = Context(search, self._whole.hypotheses)
-        self.hypothesis = one_stage_later(self._whole, stage, its_variables)
+        self.hypothesis = one_stage_back(self._whole, stage, self._back, its_variables)
 
     def lemma(self, prove: Callable[[str, tuple[Basic, ...]], Lemma]) -> Lemma:
         """`prove(part, hypotheses)` must prove the goal there, for the base and for the step."""
-        next_stage = sympy.Add(self.stage, 1, evaluate=False)
+        before = sympy.Add(self.stage, self._back, evaluate=False)
         base = prove("base", (*self._provisos, compare(self.stage, "=", self._start)))
-        step = prove("step", (*self._provisos, compare(next_stage, "<=", self._start)))
+        step = prove("step", (*self._provisos, compare(before, self._within, self._start)))
         assumptions = discharged(self.hypothesis, self.stage, base, step)
         symbols = symbols_of([self.goal, *self.given])
         return generalised(self._whole.fact, self.context, symbols, assumptions)

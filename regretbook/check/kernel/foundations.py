@@ -16,6 +16,7 @@ class Stated(Protocol):
     name: str
     statement: Basic
     for_all: tuple[Symbol, ...]
+    tables: tuple[Any, ...]
     theory: Any
     uses: tuple["Stated", ...] | None
     _lemma: Lemma
@@ -56,7 +57,8 @@ class Foundations:
         """Name what is trusted. A `brief` list counts a theory's facts, and names all of hers."""
         if not brief or len(facts := self.stated_facts) <= 3:
             return [fact.name for fact in self.trusted]
-        counted = f"{len(facts)} facts about {facts[0].theory.subject}"
+        theory = max((fact.theory for fact in facts), key=lambda each: len(each.lineage))
+        counted = f"{len(facts)} facts about {theory.subject}"
         return [*(fact.name for fact in self.own_facts), counted]
 
     def require_distinct_names(self) -> None:

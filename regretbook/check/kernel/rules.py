@@ -5,11 +5,12 @@ general symbols, provided that its assumptions are true. Only `Lemma` substitute
 It substitutes for general symbols alone and proves each proviso, so its instance is true whatever
 values it is handed. `At` and `Throughout` only choose those values.
 
-One more rule needs no code here, and is in `tables.py`: sums and averages are linear.
+Three more rules are elsewhere: sums and averages are linear (`tables.py`), a lemma about every
+table holds of any formula (`general.py`), and equal entries give equal formulas (`congruence.py`).
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sympy import And, Eq, Ge, Gt, Le, Lt, Symbol
@@ -17,9 +18,21 @@ from sympy import And, Eq, Ge, Gt, Le, Lt, Symbol
 from ..arithmetic.algebra import substitute
 from ..arithmetic.context import Context
 from ..calculus.definedness import legal
-from ..language.errors import NotProved
+from ..language.errors import NotProved, Undecided
 from ..language.expressions import parse
-from ..language.terms import Mean, Node, Term, Variable, bound, declaration, fresh, like, shape
+from ..language.terms import (
+    Mean,
+    Node,
+    Table,
+    Term,
+    Variable,
+    bound,
+    declaration,
+    fresh,
+    like,
+    shape,
+    tables_in,
+)
 from ..language.text import shown
 
 Values = Mapping[Variable, Term]
@@ -29,37 +42,52 @@ Values = Mapping[Variable, Term]
 class Assumption:
     """A statement that a proof cites. It is about one value of each symbol that it holds `fixed`.
 
-    The rules take it on trust. `foundations` looks beneath it, by the other fields.
+    The rules take it on trust. `foundations` looks beneath it, by the fields that are not compared.
     """
 
     name: str
     statement: tuple[Term, ...]
     fixed: frozenset[Variable]
     source: Any = field(default=None, compare=False)  # the theory's statement, if it is one
-    is_hypothesis: bool = field(default=False, compare=False)  # that of an induction
+    is_hypothesis: bool = field(default=False, compare=False)  # an induction's, or a premise
     proved_from: frozenset["Assumption"] | None = field(default=None, compare=False)
+    for_every: frozenset[Table] = frozenset()
+    premises: tuple["Assumption", ...] = ()
+
+    @property
+    def tables(self) -> frozenset[Table]:
+        """Those that it is about. It holds with any table in place of the others."""
+        return tables_in(*self.statement).union(*(x.tables for x in self.premises)) - self.for_every
 
 
 @dataclass(frozen=True)
 class Lemma:
-    """For all `values` that meet the `hypotheses`, `fact` is defined and true."""
+    """For all `values` that meet the `hypotheses`, `fact` is defined and true.
+
+    A general lemma is also for all `tables` that meet the `premises`. Each of those is a statement
+    for all of its own values.
+    """
 
     fact: Term
     hypotheses: tuple[Term, ...]  # the provisos: each is defined once those before it hold
     values: tuple[Symbol, ...]  # the general symbols
     assumptions: frozenset[Assumption] = frozenset()
+    tables: tuple[Table, ...] = ()
+    premises: tuple["Lemma", ...] = ()
 
     def instance(self, context: Context, values: Values) -> Term:
+        if self.premises:
+            raise Undecided("a statement with premises can be cited only in a typed proof")
         chosen = {v: values.get(v, v) for v in map(parse, self.values)}
         for variable, value in chosen.items():
             for condition in declaration(variable, value):
-                _require(condition, context)
+                require_proviso(condition, context)
         for hypothesis in self.hypotheses:
-            _require(substitute(parse(hypothesis), chosen), context)
+            require_proviso(substitute(parse(hypothesis), chosen), context)
         return substitute(parse(self.fact), chosen)
 
 
-def _require(proviso: Term, context: Context) -> None:
+def require_proviso(proviso: Term, context: Context) -> None:
     try:
         context.require(proviso, lambda: f"the lemma's hypothesis {shown(proviso)}")
     except NotProved as error:
@@ -81,9 +109,11 @@ def generalised(
 
 def assumed(name: str, lemma: Lemma, variables: Iterable[Variable], **origin: Any) -> Lemma:
     """Take `lemma` on trust. Those of its `variables` that are not general are held fixed."""
-    fixed = frozenset(variables) - set(map(parse, lemma.values))
-    itself = Assumption(name, (lemma.fact, *lemma.hypotheses), fixed, **origin)
-    return Lemma(lemma.fact, lemma.hypotheses, lemma.values, frozenset([itself]))
+    said = lemma.fact, *lemma.hypotheses
+    premises = tuple(each for premise in lemma.premises for each in premise.assumptions)
+    fixed = frozenset(variables).union(*(x.fixed for x in premises)) - set(map(parse, lemma.values))
+    origin |= {"for_every": frozenset(lemma.tables), "premises": premises}
+    return replace(lemma, assumptions=frozenset([Assumption(name, said, fixed, **origin)]))
 
 
 @dataclass(frozen=True)
@@ -138,19 +168,25 @@ Rule = Lemma | At | Throughout
 
 def established(statement: Lemma, proof: Lemma) -> frozenset[Assumption]:
     """Return what `statement` rests on, given its `proof`: which must be for all that it is for."""
-    return _generally(proof.assumptions, statement.values)
+    grounds = proof.assumptions.difference(*(each.assumptions for each in statement.premises))
+    for table in statement.tables:
+        if about := sorted(each.name for each in grounds if table in each.tables):
+            raise ValueError(
+                f"the claim is for every table {table.declared}, but '{about[0]}' is about one"
+            )
+    return _generally(grounds, statement.values)
 
 
-def one_stage_later(goal: Lemma, stage: Symbol, variables: Iterable[Variable]) -> Lemma:
-    """Return a backward induction's hypothesis: `goal` at `stage` + 1, with the stage fixed."""
+def one_stage_back(goal: Lemma, stage: Symbol, back: int, variables: Iterable[Variable]) -> Lemma:
+    """Return an induction's hypothesis: `goal` at `stage` + `back`, with the stage fixed."""
     h = parse(stage)
-    provisos = (*declaration(h, h + 1), *(substitute(c, {h: h + 1}) for c in goal.hypotheses))
-    later = Lemma(substitute(goal.fact, {h: h + 1}), provisos, goal.values)
-    return assumed(f"induction hypothesis on {stage}", later, {h, *variables}, is_hypothesis=True)
+    provisos = (*declaration(h, h + back), *(substitute(c, {h: h + back}) for c in goal.hypotheses))
+    before = Lemma(substitute(goal.fact, {h: h + back}), provisos, goal.values)
+    return assumed(f"induction hypothesis on {stage}", before, {h, *variables}, is_hypothesis=True)
 
 
 def discharged(hypothesis: Lemma, stage: Symbol, *proofs: Lemma) -> frozenset[Assumption]:
-    """Return what a backward induction rests on, given the `proofs` of its base and its step.
+    """Return what an induction rests on, given the `proofs` of its base and its step.
 
     Each must hold for every stage and for all that the hypothesis holds for.
     """

@@ -25,6 +25,15 @@ class Average(Expr):
             body = body.subs(old, new)
         return Average(body, drawn, law.subs(old, new))
 
+    def _xreplace(self, rule: Any) -> tuple[Basic, bool]:
+        """Inside the formula, the symbol that is drawn is not the one that the rule means."""
+        if self in rule:
+            return rule[self], True
+        body, drawn, law = self.args
+        inner = {old: new for old, new in rule.items() if old != drawn}
+        made = Average(body.xreplace(inner), drawn, law.xreplace(rule))
+        return made, made != self
+
     def _sympystr(self, printer: Any) -> str:
         body, _, law = self.args
         return f"{law.name}({', '.join(map(printer._print, [body, *law.args]))})"

@@ -65,6 +65,17 @@ def _stand_in(function: Any, place: int) -> Symbol:
     return sympy.Dummy(real=True)
 
 
+class Elsewhere(Expr):
+    """The arguments are a formula, one of its symbols, and what is put for that symbol."""
+
+    is_commutative = True
+
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        formula, symbol, value = self.args
+        return set(formula.free_symbols - {symbol} | value.free_symbols)
+
+
 class Notation:
     """A function of a theory that a typed proof may call, besides tables and named formulas."""
 
@@ -171,6 +182,11 @@ def entries_of(entry: AppliedUndef) -> Symbol:
     return Symbol(entry.name, **type(entry).default_assumptions)
 
 
+def table_of(function: Any) -> Table:
+    """Return the head of the entries of one of sympy's unknown functions."""
+    return Table(variable_for(entries_of(function(0))).declared, function)
+
+
 @lru_cache(maxsize=4096)
 def variable_for(symbol: Symbol) -> Variable:
     sign = sign_of(symbol)
@@ -199,6 +215,9 @@ def parse(expr: Basic, scope: Mapping[Symbol, Term] = {}, also: tuple[Any, ...] 
         body, drawn, law = expr.args
         index = like(variable_for(drawn))
         return Node(Mean, parse(body, {**scope, drawn: index}), index, *each(law))
+    if isinstance(expr, Elsewhere):
+        formula, symbol, value = expr.args
+        return parse(formula, {**scope, symbol: parse(value, scope)})
     if isinstance(expr, Named):
         return _call(expr, scope)
     if not expr.args:

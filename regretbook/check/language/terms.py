@@ -147,6 +147,10 @@ def has(term: Term, *heads: Any) -> bool:
     return any(shape(part)[0] in heads for part in subterms(term))
 
 
+def tables_in(*terms: Term) -> frozenset[Table]:
+    return frozenset(head for head, _ in map(shape, subterms(*terms)) if isinstance(head, Table))
+
+
 @lru_cache(maxsize=4096)
 def free(term: Term) -> frozenset[Variable]:
     if isinstance(term, Variable):

@@ -8,7 +8,7 @@ import sympy
 from sympy import Basic
 from sympy.printing.str import StrPrinter
 
-from .expressions import to_sympy, unevaluated
+from .expressions import Elsewhere, to_sympy, unevaluated
 from .terms import Term
 
 
@@ -63,6 +63,11 @@ class _TypedPrinter(StrPrinter):
         return f"sum({self._print(expr.function)}{''.join(ranges)})"
 
     def _print_Relational(self, expr: Basic) -> str:
+        if isinstance(expr.rhs, Elsewhere):
+            forgetful = expr.rhs.args[2]
+            ends = (x.args[0] for x in forgetful.args if x.is_Add)
+            word = "known" if forgetful.name == "past" else "depends_only_on"
+            return f"{word}({self.stringify([expr.lhs, *ends], ', ')})"
         sides = sorted(expr.args, key=lambda side: not hasattr(side, "event"))
         if hasattr(sides[0], "event") and sides[1] == 1:
             return "not " * (expr.rel_op == "!=") + str(self._print(sides[0]))

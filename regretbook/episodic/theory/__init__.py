@@ -1,7 +1,7 @@
 """What the derivations about UCB-VI take on trust, and what they prove.
 
-A state, an action or an episode outside its range stands for the nearest one inside it, so no
-statement needs those ranges as provisos.
+A state or an action outside its range stands for the nearest one inside it, and after episode K the
+last plan is kept. So only the statements that count visits need those ranges as provisos.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from .notation import *
 from .charges import *
 from .mdp import *
 from .ucbvi import *
+from .stack import *
 from .events import *
 from .counting import *
 from .optimistic import *

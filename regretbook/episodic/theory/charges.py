@@ -1,9 +1,9 @@
-"""What each proof charges an episode. A text has Z_basic, M_basic, least_basic and so on."""
+"""What each proof charges an episode. A text has Z_basic, M_basic and so on."""
 
 from collections.abc import Callable
 from typing import Any
 
-from sympy import Sum, Symbol
+from sympy import Sum
 
 from ...check.chance import omega
 from ...check.language.expressions import unevaluated
@@ -26,18 +26,7 @@ class Charge:
                 [omega],
                 lambda: Sum(E_k(self.Z) - really(self.Z), episodes),
             )(omega)
-            #: Where the charge is least, and where it is greatest.
-            self.extremes = [
-                {x: Symbol(f"{x}_{end}", **x.assumptions0) for x in (k, omega, path)}
-                for end in (f"least_{name}", f"greatest_{name}")
-            ]
-            self.least, self.greatest = (
-                defined(f"{name}_{end}", rf"\{end} Z", [k, omega, path], lambda: self.Z)(
-                    *at.values()
-                )
-                for end, at in zip(("min", "max"), self.extremes, strict=True)
-            )
-        parts = {"Z": self.Z, "M": self.drift, "least": self.least, "greatest": self.greatest}
+        parts = {"Z": self.Z, "M": self.drift}
         THEORY.declare({f"{part}_{kind}": formula for part, formula in parts.items()})
 
 

@@ -55,7 +55,7 @@ standing lemma U_floor: U(h,s) >= 0   for all h, s with h <= H + 1
   by charge, U_ends, U_recursion
 # mean of U
 lemma mean_of_U: E_k(U(1)) = E_k(Z_clipped)
-  by tower_U, U_ends, U_recursion
+  by tower, U_ends, U_recursion
 # unrolled
 lemma unrolled: Gamma(h,s) <= U(h,s) + Delta_min/2   for all h, s with h <= H, G_1, G_3
   by the_end, plan_ends, charge, U_ends, U_recursion, clipping, largest_weight
@@ -81,10 +81,11 @@ lemma pair_cost: sum(clip(width(j), Delta/(4H)) for j in 0..M-1) <= g(Delta)
   by level, risk, long_level, last_charge, stopped_roots, stopped_inverses
 # all the charges
 lemma all_charges: sum(really(Z_clipped) for k) <= C_gap
-  by rewards, bellman, policy_floor, optimal, value_ceiling, sorted_clips, some_gap, never_visited,
+  by rewards, bellman, policy_floor, optimal, value_ceiling, sorting, some_gap, never_visited,
     charge, pair_cost
 # gap-dependent bound
 lemma gap_dependent: Pr(R(K) > gap_dependent) <= 2 delta
-  by regret, level, multiplicative, optimism_likely, bernstein_likely, charge, weights,
+  by regret, level, multiplicative, draw_known, in_range, policy_known, counts,
+    optimism_likely, bernstein_likely, charge, weights,
     clipped_certificate, all_charges
 """)

@@ -3,6 +3,8 @@
 from .notation import THEORY
 
 THEORY.state("""
+let f table
+
 # rewards
 standing fact rewards: 0 <= r(h,s,a) <= 1   for all h, s, a with h <= H
 # Bellman equation
@@ -17,11 +19,8 @@ fact own_bellman: V_pi(h,s) = r(h,s,a) + P(V_pi)   for all h, s, a with h <= H, 
 fact the_end: V_star(H+1,s) = 0, V_pi(H+1,s) = 0   for all s
 # episodic regret
 fact regret: R(K) = sum(episode_regret for k)
-# tower rule for Γ
-fact tower_Gamma: E_k(P(Gamma, h,state(h),action(h))) = E_k(Gamma(h+1))
-  for all h with h <= H
-# tower rule for U
-fact tower_U: E_k(P(U, h,state(h),action(h))) = E_k(U(h+1))   for all h with h <= H
+# tower rule along a path
+fact tower: E_k(P(f(y), h,state(h),action(h))) = E_k(f(state(h+1)))   for all f, h with h <= H
 
 # values are at least 0
 standing lemma policy_floor: V_pi(h,s) >= 0   for all h, s with h <= H + 1

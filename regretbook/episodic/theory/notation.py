@@ -9,20 +9,20 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
-from sympy import Eq, Function, Max, Min, Ne, Piecewise, Symbol, sqrt, symbols
+from sympy import Eq, Max, Min, Ne, Piecewise, Symbol, sqrt, symbols
 
-from ... import check
+from ... import check, probability
 from ... import symbols as _symbols
-from ...check.chance import E, Random, omega, where
+from ...check.chance import E, E_k, Random, next_draw, omega, path, really, where
 from ...check.chance import P as Pr
 from ...check.front.theories import Theory
 from ...check.language.expressions import Notation, unevaluated
-from ...symbols import A, Delta, H, K, L, S, iota
+from ...notation import defined, real_table
+from ...symbols import A, Delta, H, K, L, S, iota, n
 from .. import bounds
 
 h, k, i = symbols("h k i", positive=True, integer=True)
 s, a, y, j = symbols("s a y j", integer=True)  # y is the next state, and j a count
-path = Symbol("path", real=True)
 Delta_min = Symbol(r"\Delta_{\min}", positive=True)
 stages, episodes, states, actions = (h, 1, H), (k, 1, K), (s, 1, S), (a, 1, A)
 pair = h, s, a
@@ -30,8 +30,9 @@ pair = h, s, a
 THEORY = Theory(
     "UCB-VI",
     "regretbook.episodic.theory",
-    unwritten=(k, omega, path),
+    unwritten=(k,),
     ranges=(stages, episodes, states, actions, (y, 1, S)),
+    parent=probability.THEORY,
 )
 
 
@@ -46,37 +47,19 @@ class PerEpisode(Notation):
         return self.function(*place, k, omega)
 
 
-def _table(name: str, tex: str, **declared: bool) -> Any:
-    return Function(name, tex=tex, real=True, **declared)
-
-
-def defined(name: str, tex: str, places: list[Symbol], formula: Callable[[], Any]) -> Any:
-    """Return a function of `places` that displays as `tex`, and means `formula()`."""
-    with unevaluated():
-        body = formula()
-
-    def definition(*values: Any) -> Any:
-        return body.xreplace(dict(zip(places, values, strict=True)))
-
-    function = check.named(name, definition)
-    function.tex = tex if "#" in tex else f"{tex}#0"
-    function.is_fixed = True
-    return function
-
-
 def _per_episode(name: str, tex: str, places: list[Symbol], formula: Callable[[], Any]) -> Any:
     return PerEpisode(defined(name, tex, [*places, k, omega], formula))
 
 
 # The MDP.
-r = _table("r", "r_{#1}(#2,#3)")
+r = real_table("r", "r_{#1}(#2,#3)")
 #: P(f, h, s, a) is the mean of f at the next state y.
 P = check.average("P", over=y, tex="P_{#1}#0(#2,#3)")
-chance = _table("chance", "P_{#1}(#4)", nonnegative=True)
-Q_star, V_star = _table("Q_star", "Q^*_{#1}(#2,#3)"), _table("V_star", "V^*_{#1}(#2)")
-pi_star = _table("pi_star", r"\pi^*_{#1}(#2)", integer=True)
+chance = real_table("chance", "P_{#1}(#4)", nonnegative=True)
+Q_star, V_star = real_table("Q_star", "Q^*_{#1}(#2,#3)"), real_table("V_star", "V^*_{#1}(#2)")
+pi_star = real_table("pi_star", r"\pi^*_{#1}(#2)", integer=True)
 gap = defined("gap", r"\Delta_{#1}(#2,#3)", [h, s, a], lambda: V_star(h, s) - Q_star(h, s, a))
-_reachable = _table("reachable", r"#2 \text{ reachable}", event=True)
+_reachable = real_table("reachable", r"#2 \text{ reachable}", event=True)
 
 
 def reachable(stage: Any, state: Any) -> Any:
@@ -88,18 +71,19 @@ def fails(event: Any) -> Any:
 
 
 # The transition stack. A sample's last parameters are its size and the outcome.
+_stack = Random("stack", "y_{#4}", integer=True)
 sample = check.average("P_hat", over=y, tex=r"\hat P_{#1,#4}#0(#2,#3)")
 frequency = Random("frequency", r"\hat P_{#1,#5}(#4)", nonnegative=True)
 _empirical = check.average("P_hat", over=y, tex=r"\hat P_{#1}#0(#2,#3)")
 _seen = Random("frequency", r"\hat P_{#1}(#4)", nonnegative=True)
 
 # One episode's plan.
-count = PerEpisode(_table("count", "n_{#1}^{#4}(#2,#3)", integer=True, nonnegative=True))
-b = PerEpisode(_table("b", "b_{#1}(#2,#3)"))
-Q_hat = PerEpisode(_table("Q_hat", r"\hat Q_{#1}(#2,#3)"))
-V_hat = PerEpisode(_table("V_hat", r"\hat V_{#1}(#2)"))
-pi = PerEpisode(_table("pi", r"\pi^{#3}_{#1}(#2)", integer=True))
-V_pi = PerEpisode(_table("V_pi", r"V^{\pi^{#3}}_{#1}(#2)"))
+count = PerEpisode(real_table("count", "n_{#1}^{#4}(#2,#3)", integer=True, nonnegative=True))
+b = PerEpisode(real_table("b", "b_{#1}(#2,#3)"))
+Q_hat = PerEpisode(real_table("Q_hat", r"\hat Q_{#1}(#2,#3)"))
+V_hat = PerEpisode(real_table("V_hat", r"\hat V_{#1}(#2)"))
+pi = PerEpisode(real_table("pi", r"\pi^{#3}_{#1}(#2)", integer=True))
+V_pi = PerEpisode(real_table("V_pi", r"V^{\pi^{#3}}_{#1}(#2)"))
 
 with unevaluated():
     played, visited, chosen = h <= H, count(*pair) >= 1, Eq(a, pi(h, s))
@@ -129,18 +113,11 @@ excess = _per_episode("excess", "f_{#1}(#2)", [h, s], lambda: V_hat(h, s) - V_st
 loss = _per_episode("loss", r"\ell_{#1}(#2)", [h, s], lambda: V_star(h, s) - V_pi(h, s))
 
 # One episode's path.
-_next_episode = check.average("E_k", over=path, tex=r"\mathbb{E}_{#1}#0")
-under_E_k = _next_episode, k, omega
-_state = _table("state", "s_{#1}", integer=True)
-_played = Random("played", "")
-_empirical.table.hidden = _next_episode.table.hidden = 2
+under_E_k = next_draw, k, omega
+_state = real_table("state", "s_{#1}", integer=True)
+_empirical.table.hidden = 2
 _state.hidden = 1
 _action = defined("action", "a_{#1}", [h, path, k, omega], lambda: pi(h, _state(h, path)))
-
-
-def E_k(f: Any) -> Any:
-    """Return the mean of f over the path of episode k, given all that came before it."""
-    return _next_episode(f, k, omega)
 
 
 def state(stage: Any) -> Any:
@@ -149,12 +126,6 @@ def state(stage: Any) -> Any:
 
 def action(stage: Any) -> Any:
     return _action(stage, path, k, omega)
-
-
-def really(formula: Any) -> Any:
-    """Put in the path that episode k took."""
-    with unevaluated():
-        return formula.xreplace({path: _played(k)})
 
 
 def on_path(stage: Any) -> dict[Symbol, Any]:
@@ -169,6 +140,14 @@ _met = defined("met", "n_{#1}^{#3}", [h, path, k, omega], lambda: count(h, state
 def met(stage: Any) -> Any:
     return _met(stage, path, k, omega)
 
+
+#: 1 if episode k visits the pair, and 0 if not.
+_hit = defined(
+    "hit",
+    "I_{#1}^{#4}(#2,#3)",
+    [*pair, k, omega],
+    lambda: really(where(Eq(s, state(h)) & Eq(a, action(h)), 1)),
+)
 
 with unevaluated():
     episode_regret = E_k(V_star(1, state(1)) - V_pi(1, state(1)))
@@ -199,8 +178,8 @@ rho = defined("rho", r"\rho", [H], lambda: bounds.growth)(H)
 floored_gap = defined(
     "floored_gap", r"\bar\Delta_{#1}(#2,#3)", [h, s, a], lambda: Max(gap(h, s, a), Delta_min)
 )
-z = PerEpisode(_table("z", "z_{#1}(#2,#3)"))
-U = PerEpisode(_table("U", "U_{#1}(#2)"))
+z = PerEpisode(real_table("z", "z_{#1}(#2,#3)"))
+U = PerEpisode(real_table("U", "U_{#1}(#2)"))
 N = defined("N", r"n_{\max}(#1)", [Delta], lambda: bounds.visits_until_clipped)
 g = defined("g", r"g\left(#1\right)", [Delta], lambda: bounds.pair_cost)
 
@@ -223,5 +202,6 @@ def _or_on_the_path(table: Callable[..., Any], places: int) -> Callable[..., Any
 THEORY.declare({}, surplus=_or_on_the_path(surplus, 3), z=_or_on_the_path(z, 3))
 THEORY.declare({}, Gamma=_or_on_the_path(Gamma, 2), U=_or_on_the_path(U, 2))
 THEORY.declare(vars(_symbols) | vars(), P=_at_this_pair(P), P_hat=_at_this_pair(P_hat), Pr=Pr, E=E)
-THEORY.declare({}, E_k=E_k, really=really, state=state, action=action, met=met)
-THEORY.declare({}, reachable=reachable, seen=seen)
+THEORY.declare({}, state=state, action=action, met=met)
+THEORY.declare({}, reachable=reachable, seen=seen, hit=lambda *place: _hit(*place, omega))
+THEORY.declare({"stack": _stack}, P_n=lambda f: sample(f, *pair, n, omega))

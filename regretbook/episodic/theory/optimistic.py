@@ -5,7 +5,7 @@ from .notation import THEORY
 THEORY.state("""
 # G₁ is likely
 lemma optimism_likely: Pr(not G_1) <= delta (H - 1)/H
-  by level, union_optimism, hoeffding_values
+  by union_bound, policy_floor, optimal, value_ceiling, level, both_tails, off_optimism
 # error on V*
 lemma accurate: |P_hat(V_star) - P(V_star)| <= b(h,s,a)
   for all h, s, a with h <= H, count(h,s,a) >= 1, G_1
@@ -23,7 +23,7 @@ lemma recursion: Gamma(h,s) = surplus(h,s,a) + P(Gamma)   for all h, s, a with h
 # certificate
 lemma certificate: episode_regret <= sum(E_k(surplus(h)) for h)
   with G_1
-  by the_end, tower_Gamma, plan_ends, optimism, recursion
+  by the_end, tower, plan_ends, optimism, recursion
 # surplus of a visited pair
 lemma under_the_cap: surplus(h,s,a) <= b(h,s,a) + P_hat(V_hat) - P(V_hat)
   for all h, s, a with h <= H, count(h,s,a) >= 1

@@ -22,12 +22,6 @@ fact largest: Q_hat(h,s,a) <= V_hat(h,s)   for all h, s, a with h <= H
 fact greedy: V_hat(h,s) = Q_hat(h,s,a)   for all h, s, a with h <= H, a = pi(h,s)
 # V̂ ends at 0
 fact plan_ends: V_hat(H+1,s) = 0   for all s
-# averages are sums
-fact kernels: P(V_hat) = sum(chance(h,s,a,y) V_hat(h+1,y) for y),
-  P(V_star) = sum(chance(h,s,a,y) V_star(h+1,y) for y),
-  P_hat(V_hat) = sum(seen(h,s,a,y) V_hat(h+1,y) for y),
-  P_hat(V_star) = sum(seen(h,s,a,y) V_star(h+1,y) for y)
-  for all h, s, a with h <= H, count(h,s,a) >= 1
 
 # V̂ is at least 0
 standing lemma plan_floor: V_hat(h,s) >= 0   for all h, s with h <= H + 1

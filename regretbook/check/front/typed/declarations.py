@@ -57,6 +57,17 @@ def stated(text: str, scope: Scope) -> Stated:
     return Stated(statement, for_all, given)
 
 
+def with_tables(text: str, scope: Scope) -> tuple[Stated, list[str]]:
+    """Read a statement whose `for all` may name tables and laws too, and return their names."""
+    rest, provisos = split_at("with", text)
+    rest, general = split_at(r"for\s*all", rest)
+    names = re.findall(NAME, general or "")
+    tables = [name for name in names if not isinstance(scope.thing(name), Symbol)]
+    symbols = ", ".join(name for name in names if name not in tables)
+    text = rest + f" for all {symbols}" * bool(symbols) + f" with {provisos}" * bool(provisos)
+    return stated(text, scope), tables
+
+
 def _symbol(name: str, scope: Scope) -> Symbol:
     if not isinstance(symbol := scope.thing(name), Symbol):
         raise ValueError(f"{name} is not a variable")
@@ -70,7 +81,7 @@ def declare(text: str, scope: Scope) -> str:
     law = re.fullmatch(rf"(?i:(?:be\s+)?(?:an\s+)?averages?\s+over)\s+({NAME})", found[2])
     kind = re.sub(r"non[- ]", "non", found[2].lower()).split()
     words = {word.removesuffix("s") for word in kind} - {"be", "a", "an", "number", "variable"}
-    signs, kinds = words & SIGNS.keys(), words & {"table", "random"}
+    signs, kinds = words & SIGNS.keys(), words & {"table", "random", "adapted"}
     if not law and (not words or words - signs - kinds - {"real", "integer"} or len(signs) > 1):
         raise ValueError(f"write one of: {FORMS}")
     declared = dict.fromkeys(words - kinds - {"real"}, True)
@@ -80,14 +91,14 @@ def declare(text: str, scope: Scope) -> str:
         look = _look(name, item, mean="#0" * bool(law))
         if places and not (law or kinds):
             raise ValueError(f"{name} has places, so declare it a table")
-        if places or kinds == {"random"}:
-            scope.places[name] = len(places) + ("random" in kinds)
+        if places or kinds in ({"random"}, {"adapted"}):
+            scope.places[name] = len(places) + ("random" in kinds) + 2 * ("adapted" in kinds)
         thing: Any
         if law:
             thing = average(name, _symbol(law[1], scope), look if places else None)
-        elif "random" in kinds:
+        elif kinds - {"table"}:
             _bring_in_chance(scope)
-            thing = chance.Random(name, look, **declared)
+            thing = (chance.Random if "random" in kinds else chance.Adapted)(name, look, **declared)
             if "table" in kinds and not places:
                 raise ValueError(f"give a random table its places, as in: let {name}(k) random")
             thing = thing if places else thing()

@@ -20,7 +20,7 @@ from ...search.matching_sums import ways_inside
 from ..refusals import BY_ALGEBRA, FROM_FACTS
 from ..steps import Derivation
 from .justifying import Step
-from .reasons import Use
+from .reasons import Use, is_general
 from .scope import Scope
 from .usable import Usable, admitted
 
@@ -90,7 +90,9 @@ def _suggestion(step: Step, scope: Scope) -> list[str]:
     matchers = {
         name: Matcher(fact._cited(), {}, context)
         for name, fact in scope.facts.items()
-        if all(name != use.name for use in step.reasons.uses) and scope.suggested(fact)
+        if all(name != use.name for use in step.reasons.uses)
+        and scope.suggested(fact)
+        and not is_general(fact)
     }
     nearest = sorted(matchers, key=lambda name: -matchers[name].closeness(targets))
     for name in nearest[:MOST_SUGGESTIONS]:

@@ -1,17 +1,20 @@
 """A whole typed text: declarations, `show` and its proof; or just the proof of a given lemma."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from sympy import And, Basic, Le, Symbol
 from sympy.core.function import AppliedUndef
 
+from ...chance import UNSAID
 from ...display import typeset
 from ...display.outline import GOAL, Declared, Outline, Part, Reason
 from ...display.typeset import Statement, tex
 from ..blocks import hypotheses_of
 from ..claims import Claim
-from ..facts import Fact, fact, relation_of
+from ..facts import Fact, Premise, fact, relation_of
 from .declarations import declare, define, named, stated
 from .formulas import conditions, joined
 from .lines import Line, lines_of
@@ -19,8 +22,14 @@ from .proofs import Goal, goal_of, with_its_reason
 from .scope import Scope
 
 
-def of_text(text: str) -> Claim:
-    lines, scope, given, outline = lines_of(text), Scope(), list[Basic](), list[Part]()
+def of_text(text: str, scope: Scope) -> Claim:
+    goal, body, definitions = read(text, scope)
+    return _shown_alone(goal.proved(body), goal, definitions)
+
+
+def read(text: str, scope: Scope) -> tuple[Goal, list[Line], list[Part]]:
+    """Return the goal of a text, the lines of its proof, and the definitions before it."""
+    lines, given, outline = lines_of(text), list[Basic](), list[Part]()
     while lines:
         with (line := lines.pop(0)).blamed():
             if line.keyword == "let" and "=" in line.rest:
@@ -35,8 +44,7 @@ def of_text(text: str) -> Claim:
                 rest, body = with_its_reason(line, line.rest.strip(":"), lines)
                 statement, _, provisos = stated(rest.rstrip(":"), scope)
                 hypotheses = hypotheses_of([*given, *provisos])
-                goal = Goal(goal_of(statement), hypotheses, scope, line)
-                return _shown_alone(goal.proved(body), goal, outline)
+                return Goal(goal_of(statement), hypotheses, scope, line), body, outline
             else:
                 raise ValueError("before show, each line opens with let, fact or given")
     raise ValueError("the text has no line that opens with show, to say what is to be proved")
@@ -51,15 +59,22 @@ def of_lemma(lemma: Fact, text: str, scope: Scope | None) -> Claim:
         scope.things = {x.name: x for x in whole.atoms(Symbol)} | {
             x.name: x.func for x in whole.atoms(AppliedUndef)
         }
+    goal = goal_of_lemma(lemma, scope)
     while lines and lines[0].keyword == "fact":
         with (line := lines.pop(0)).blamed():
             _assume(line, scope)
-    head = lines[0] if lines else Line(1, 0, "", "")
-    goal = Goal(goal_of(lemma.statement), lemma.given, scope, head)
+    goal = replace(goal, head=lines[0] if lines else goal.head)
     proof = goal.proved(lines)
-    with head.blamed():
+    with goal.head.blamed():
         whole = *_assumed(proof, scope), *_with_its_goal(goal.outline, goal)
         return replace(lemma.proved(proof), _outline=Outline(whole, _provisos(lemma)))
+
+
+def goal_of_lemma(lemma: Fact, scope: Scope) -> Goal:
+    """Bring its premises into `scope`."""
+    for premise in getattr(lemma, "premises", ()):
+        _bring_in(premise, scope)
+    return Goal(goal_of(lemma.statement), lemma.given, scope, Line(1, 0, "", ""))
 
 
 def _provisos(lemma: Fact) -> tuple[str, ...]:
@@ -73,12 +88,24 @@ def _provisos(lemma: Fact) -> tuple[str, ...]:
 
 def _assume(line: Line, scope: Scope) -> None:
     name, rest = named(line.rest, "fact")
-    scope.declare(name, own := fact(name, *stated(rest, scope)))
-    every = ", ".join(map(tex, own.for_all))
+    _bring_in(fact(name, *stated(rest, scope)), scope)
+
+
+def _bring_in(own: Fact, scope: Scope) -> None:
+    scope.declare(own.name, own)
+    scope.reasons[own.name] = Reason(own.name.replace("_", " "), statement=sentence(own, UNSAID))
+
+
+def sentence(own: Any, unsaid: Collection[Symbol]) -> str:
+    """Return what a fact says, with its variables, provisos and premises, as text with $TeX$."""
+    variables = [x for x in own.for_all if x not in unsaid]
+    every = ", ".join(map(tex, [*(Symbol(x.name) for x in getattr(own, "tables", ())), *variables]))
     provisos = " and ".join(f"${tex(proviso)}$" for proviso in own.given)
     lead = f", for all ${every}${provisos and ' with '}" if every else provisos and ", if "
-    says = f"${tex(own.statement)}${lead}{provisos}."
-    scope.reasons[name] = Reason(name.replace("_", " "), statement=says)
+    if isinstance(own, Premise) and own.given and all(map(Basic(*own.given).has, variables)):
+        lead, provisos = ", for each ", f"${tex(joined(And, list(own.given)))}$"
+    premises = (f" Provided that {sentence(x, unsaid)}" for x in getattr(own, "premises", ()))
+    return f"${tex(own.statement)}${lead}{provisos}.{''.join(premises)}"
 
 
 def _assumed(claim: Claim, scope: Scope) -> list[Part]:

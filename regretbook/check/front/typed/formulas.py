@@ -34,7 +34,8 @@ OF_ONE = {
 }
 OF_MANY = {"min": sympy.Min, "max": sympy.Max}
 OVER_A_RANGE = {"sum": sympy.Sum, "integral": sympy.Integral}
-BUILT_IN = {*OF_ONE, *OF_MANY, *OVER_A_RANGE, "indicator"}
+QUANTIFIERS = {"some": sympy.Ge, "every": sympy.Lt}
+BUILT_IN = {*OF_ONE, *OF_MANY, *OVER_A_RANGE, *QUANTIFIERS, "indicator"}
 
 
 def conditions(text: str, scope: Scope) -> list[Basic]:
@@ -210,6 +211,8 @@ class Reader:
         word, is_ranging = name.lower(), _is(parts[0], "ranging")
         if name not in self.scope.things and word in OVER_A_RANGE and is_ranging:
             return self._over_a_range(OVER_A_RANGE[word], *parts[0].children)
+        if name not in self.scope.things and word in QUANTIFIERS:
+            return self._quantified(word, parts[0])
         if is_ranging and word in OF_MANY:
             raise ValueError(
                 f"there is no {word} over a range: declare an integer table for the best place, "
@@ -226,8 +229,20 @@ class Reader:
                 f"{name} takes {'two or more formulas' if word in OF_MANY else 'one formula'}"
             )
         if word == "indicator":
-            return _where(self.condition(parts[0]), sympy.S.One)
+            return self._counted(parts[0])
         return OF_ONE[word](self.number(parts[0]))
+
+    def _quantified(self, word: str, inside: Node) -> Basic:
+        """Count the places where the condition holds or, for `every`, where it fails."""
+        if not _is(inside, "ranging"):
+            raise ValueError(f"write {word}(f(k) > 0 for k in 1..K)")
+        condition, *ranges = inside.children
+        counted = Tree("counted", [Tree("negated", [condition]) if word == "every" else condition])
+        count = self._over_a_range(sympy.Sum, counted, *ranges)
+        return Basic.__new__(QUANTIFIERS[word], count, sympy.S.One)
+
+    def _counted(self, condition: Node) -> Expr:
+        return _where(self.condition(condition), sympy.S.One)
 
     def _entry(self, name: Token, function: Callable[..., Any], parts: Sequence[Node]) -> Any:
         """Only a theory's own notation, such as P(V_hat), takes a whole table or a condition."""

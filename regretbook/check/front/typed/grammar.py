@@ -28,7 +28,7 @@ call: FUNCTION _arguments
 _arguments: "(" _inside ")" | "[" _inside "]" | "{" _inside "}"
 _inside: argument ("," argument)* | ranging
 ?argument: choice | FUNCTION
-ranging: total range+ (_IF either)?
+ranging: either range+ (_IF either)?
 range: _FOR NAME _IN total _TO total | _FOR NAME ("," NAME)* -> usual
 
 RELATION: /<=|>=|!=|==|<|>|=/

@@ -133,6 +133,8 @@ class Step:
         """Then the step is best taken apart at once: nested sums are slow to compare whole."""
         if not isinstance(self.search, HastySearch):
             return True
+        if any(use.choices is not None for use in self.reasons.uses):
+            return False
         has_sums = all(has(side, sympy.Sum) for side in self.sides)
         is_a_chance = isinstance(self.left, Average) and self.left.has(sympy.Piecewise)
         return bool(

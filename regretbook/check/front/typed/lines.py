@@ -104,7 +104,7 @@ def _continues(lines: list[Line], line: Line) -> bool:
     opens_with_a_sign = (
         line.text[0] in "+*/" or line.text[0] == "-" and not RELATION.search(line.text)
     )
-    is_range = re.match(r"(for\s+all|with)\b", line.text, re.IGNORECASE)
+    is_range = re.match(r"(for\s+all|with|assuming)\b", line.text, re.IGNORECASE)
     return not line.keyword and bool(is_unfinished or opens_with_a_sign or is_range)
 
 

@@ -3,7 +3,9 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
+from typing import cast
 
 import sympy
 from sympy import Basic
@@ -31,7 +33,9 @@ from .declarations import NAME, declare, define, named, stated
 from .diagnosis import refuse
 from .formulas import conditions, formula, joined, negation, run_of_relations
 from .justifying import Step
+from .knowing import is_about_knowledge
 from .lines import Line, inside, split_at
+from .preparing import needs_preparing, prepared
 from .reasons import Reasons, Use
 from .scope import Scope
 
@@ -142,8 +146,11 @@ class Goal:
         self.scope.reasons[name] = Reason(number, statement=says)
 
     def _step(self, left: Basic, relation: str, right: Basic, reasons: Reasons) -> Step:
-        standing = (Use(name, self.scope.facts[name]._cited()) for name in self.scope.standing)
+        facts = {name: self.scope.facts[name] for name in self.scope.standing}
+        standing = (Use(name, x._cited()) for name, x in facts.items() if not is_about_knowledge(x))
         step = Step(left, relation, right, reasons, self.given, tuple(standing))
+        if needs_preparing(step) and not reasons.is_open:
+            step = timed(partial(prepared, step, self.scope))
         known = [Use(name, self.scope.facts[name]._cited()) for name in self.scope.reasons]
         may_be_undefined = Basic(left, right).atoms(sympy.Pow, sympy.log, Named)
         return timed(lambda: step.made_defined(known)) if known and may_be_undefined else step
@@ -172,6 +179,11 @@ class Goal:
             raise Undecided(f"this proves the goal only if {proviso}: add that as a hypothesis")
         return self._concluded(self._justification(step))
 
+    def _judged(self, line: Line, step: Step) -> Justification:
+        if referee := self.scope.referee:
+            return cast(Justification, referee.judged(line, step, self._justification))
+        return self._justification(step)
+
     def _justification(self, step: Step) -> Justification:
         with suppress(Refuted):
             if plan := timed(step.plan):
@@ -190,7 +202,7 @@ class Goal:
         checked, shown = [], []
         for i, (line, step) in enumerate(steps):
             with line.blamed():
-                by = self._justification(step)
+                by = self._judged(line, step)
             shown.append(self._shown(line, step, by, with_lead=i > 0))
             words, names = "; ".join(map(str, shown[-1])), tuple(x.words for x in shown[-1])
             checked.append((typeset.Line(step.relation, step.right, words, names), by))
@@ -269,7 +281,7 @@ class Goal:
         if [line.keyword for line in body] == ["by"]:
             with body[0].blamed():
                 step = self._whole(Reasons.read(body[0].rest, self.scope))
-                by = self._justification(step)
+                by = self._judged(body[0], step)
             if not by.termwise:
                 self._lead(body[0])
                 self.outline.append(Part(self.depth, reasons=(self._shown(body[0], step, by),)))
@@ -287,13 +299,11 @@ class Goal:
 
     def _induction(self, lines: list[Line]) -> Claim:
         head, parts = lines.pop(0), dict[str, tuple[Line, list[Line]]]()
-        form = rf"(?i:on)\s+({NAME})\s*,?\s*(?i:down(?:wards?)?\s+from)\s+(.+?):?"
+        form = rf"(?i:on)\s+({NAME})\s*,?\s*(?i:(down|up)(?:wards?)?\s+from)\s+(.+?):?"
         if not (found := re.fullmatch(form, head.rest)):
-            raise ValueError(
-                "write: induct on h, down from H + 1. "
-                "To go upwards, end a step with: by induction(n = 1)"
-            )
-        stage, start = formula(found[1], self.scope), formula(found[2], self.scope)
+            raise ValueError("write: induct on h, down from H + 1, or: induct on n, up from 0")
+        stage, start = formula(found[1], self.scope), formula(found[3], self.scope)
+        way = found[2].lower()
         if not isinstance(stage, sympy.Symbol):
             raise ValueError(f"{found[1]} is not a variable")
         general = self._general(stage, start, lines)
@@ -309,16 +319,17 @@ class Goal:
                 "an induction needs base: and step:, each with its proof indented below"
             )
         _require_the_end(lines)
-        require_one_meaning([self.statement, *self.given, start], as_written=True)
-        induction = timed(lambda: self._from_the_start(stage, start, general))
-        self._note(head, "", f"By induction on ${tex(stage)}$, down from ${tex(start)}$.")
+        timed(lambda: require_one_meaning([self.statement, *self.given, start], as_written=True))
+        induction = timed(lambda: self._from_the_start(stage, start, general, way))
+        self._note(head, "", f"By induction on ${tex(stage)}$, {way} from ${tex(start)}$.")
 
         def prove(part: str, given: tuple[Basic, ...]) -> Lemma:
             self._note(parts[part][0], f"{part.title()}.")
             scope = self.scope.inner()
             if part == "step":
                 words = "the induction hypothesis"
-                says = f"At ${tex(stage)} + 1$ in place of ${tex(stage)}$: ${tex(self.statement)}$."
+                before = f"{tex(stage)} {'-' if way == 'up' else '+'} 1"
+                says = f"At ${before}$ in place of ${tex(stage)}$: ${tex(self.statement)}$."
                 scope.facts["hypothesis"] = Citation.of(induction.hypothesis, words)
                 scope.reasons["hypothesis"] = Reason(words, statement=says)
             return (
@@ -331,7 +342,9 @@ class Goal:
         require_sound_foundations(lemma.assumptions, induction.context)
         return self._from(lemma)
 
-    def _from_the_start(self, stage: Basic, start: Basic, general: tuple[Basic, ...]) -> Induction:
+    def _from_the_start(
+        self, stage: Basic, start: Basic, general: tuple[Basic, ...], way: str
+    ) -> Induction:
         """A hypothesis such as h ≤ H would shut out the base, so the induction does without it."""
         base = consistent([compare(stage, "=", start)], search)[1]
         given = tuple(
@@ -340,7 +353,7 @@ class Goal:
             if not (c.is_Relational and c.lhs == stage and c.rhs.free_symbols <= start.free_symbols)
             or not base.assuming(legal(parse(c), base)).is_contradictory()
         )
-        return Induction(self.statement, stage, start, general, given, search)
+        return Induction(self.statement, stage, start, general, given, search, upwards=way == "up")
 
     def _general(self, stage: Basic, start: Basic, lines: list[Line]) -> tuple[Basic, ...]:
         """The hypothesis is for all values of each symbol that no cited fact holds fixed."""

@@ -21,7 +21,7 @@ USUAL = {
 }
 RESERVED = {
     *WORDS,
-    *"algebra by with let fact given show claim case induct base step otherwise".split(),
+    *"algebra assuming by with let fact given show claim case induct base step otherwise".split(),
 }
 
 
@@ -37,6 +37,7 @@ class Scope:
     unwritten: tuple[Symbol, ...] = ()  # the places that a theory's notation fills in
     ranges: dict[str, list[Any]] = field(default_factory=dict)  # the usual ones of a theory's sums
     suggested: Callable[[Any], bool] = bool  # whether a failure may point to this fact
+    referee: Any = None  # It judges each step, if the text answers a set task.
 
     def inner(self, **things: Any) -> "Scope":
         return replace(
@@ -71,6 +72,8 @@ class Scope:
         if name in self.facts or len(alike) == 1:
             return name if name in self.facts else alike[0]
         advice = _nearest(name, self.facts) or "after by come the names of facts and claims"
+        if self.referee:
+            raise ValueError(f"{name} is not among the facts that you may cite; {advice}")
         raise ValueError(f"no fact here is called {name}; {advice}")
 
     def reason(self, name: str) -> Reason:

@@ -1,0 +1,82 @@
+"""Follow an answer to a set task: keep a verdict for each line, and go on past one that fails."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from sympy import Basic
+
+from ... import search
+from ...kernel.citations import Citation
+from ...kernel.derivations import posited
+from ...kernel.justifications import Justification
+from ...kernel.rules import assumed
+from ...language.clock import timed
+from ...language.errors import NotProved, Refuted, Undecided, Unreadable
+from ...language.expressions import compare, symbols_of
+from .justifying import Step
+from .lines import Line
+
+MOST_STEPS, MOST_FAULTS = 80, 3
+
+
+class Verdict(NamedTuple):
+    line: Line
+    outcome: Literal["holds", "open", "fails"]
+    statement: Basic
+    fault: NotProved | None = None
+
+
+@dataclass
+class Referee:
+    """A step that fails, or is left open, is assumed. So the claim then proves nothing."""
+
+    facts_per_line: int
+    verdicts: list[Verdict] = field(default_factory=list)
+
+    @property
+    def has_assumed(self) -> bool:
+        return any(verdict.outcome != "holds" for verdict in self.verdicts)
+
+    def judged(
+        self, line: Line, step: Step, justify: Callable[[Step], Justification]
+    ) -> Justification:
+        if len(self.verdicts) >= MOST_STEPS:
+            raise Unreadable(f"an answer may have at most {MOST_STEPS} steps")
+        statement = compare(step.left, step.relation, step.right)
+        try:
+            self._require_few_facts(step)
+            if not step.reasons.is_open:
+                by = justify(step)
+                self.verdicts.append(Verdict(line, "holds", statement))
+                return by
+            if step.is_pure_algebra:  # No reason could save a step that is false outright.
+                self._require_not_false(step, justify)
+            self.verdicts.append(Verdict(line, "open", statement))
+        except NotProved as fault:
+            if sum(verdict.outcome == "fails" for verdict in self.verdicts) + 1 >= MOST_FAULTS:
+                raise
+            self.verdicts.append(Verdict(line, "fails", statement, fault))
+        return Justification((timed(lambda: self._on_trust(statement, step)),))
+
+    def _require_few_facts(self, step: Step) -> None:
+        names = sorted({use.name for use in step.reasons.uses + step.reasons.served} - {""})
+        if len(names) > (most := self.facts_per_line):
+            raise Undecided(
+                f"this line uses {len(names)} facts or claims ({', '.join(names)}), "
+                f"and may use {most}. Split it into smaller steps"
+            )
+
+    @staticmethod
+    def _require_not_false(step: Step, justify: Callable[[Step], Justification]) -> None:
+        try:
+            justify(step)
+        except NotProved as fault:
+            if isinstance(fault, Refuted):
+                raise
+
+    def _on_trust(self, statement: Basic, step: Step) -> Citation:
+        general = tuple(symbols_of([statement, *step.given]))
+        lemma, variables = posited(statement, general, step.given, search)
+        name = f"step {len(self.verdicts)}, which is not proved"
+        return Citation.of(assumed(name, lemma, variables, is_hypothesis=True), name)

@@ -1,0 +1,157 @@
+"""A proof that is set as an exercise: any valid answer passes, and nothing else does."""
+
+import pytest
+
+from regretbook import check, exercises, probability
+from regretbook.episodic import theory
+
+TEXT = """
+let h, s integer
+let U, V, W table
+fact first: U(h,s) <= V(h,s)   for all h, s
+fact second: V(h,s) <= W(h,s)   for all h, s
+show U(1,s) <= W(1,s)
+"""
+TASK = exercises.proof(TEXT, facts_per_line=1)
+RIGHT = "U(1,s) <= V(1,s)   by first\n       <= W(1,s)   by second"
+CEILING = """
+induct on h, down from H + 1
+base: by the_end
+step:
+  V_star(h,s) = Q_star(h,s,pi_star(h,s))   by best_action
+    = r(h,s,pi_star(h,s)) + P(V_star, h,s,pi_star(h,s))   by bellman
+    <= 1 + (H - h)   by {}
+"""
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        RIGHT,
+        "\ufeff" + RIGHT.replace("<=", "≤").replace("\n", "\r\n\t").replace("by", "BY"),
+        "W(1,s) >= V(1,s) by second\n>= U(1,s) by first",
+        "let m = V(1,s)\nclaim low: U(1,s) <= m by first\nU(1,s) <= m by low\n<= W(1,s) by second",
+        f"case s >= 0:\n  {RIGHT}\ncase otherwise:\n  {RIGHT}",
+    ],
+)
+def test_any_valid_proof_is_right(answer):
+    mark = TASK(answer)
+    assert mark and mark.status == "right" and "✗" not in mark.reason
+
+
+CHEATS = {
+    "by first, second": "uses 2 facts or claims (first, second), and may use 1",
+    "U(1,s) <= W(1,s) + 0 ln(1 + W(1,s) - U(1,s))   by first": "line",
+    "claim a: U(1,s) <= V(1,s) by first\nby a, second": "may use 1",
+    "fact mine: U(1,s) <= W(1,s)\nby mine": "cannot have fact",
+    "given U(1,s) <= W(1,s)\nby algebra": "cannot have given",
+    "show 1 <= 2": "cannot have show",
+    "claim first: 1 <= 2\n" + RIGHT: "first already has a meaning",
+    "let W(h,s) = V(h,s)\nby first": "W already has a meaning",
+    "let e = 3\n" + RIGHT: "e already has a meaning",
+    "let s = 1\n" + RIGHT: "s already has a meaning",
+    "U(1,s) <= V(1,s)   by first": "the chain proves",
+    "U(2,s) <= V(2,s) by first\n<= W(2,s) by second": "the chain proves",
+    "claim all: U(1,s) <= W(1,s)\n  by all\nby all": "all is not among the facts",
+    "case s > 0:\n  " + RIGHT: "the cases leave a gap",
+    f"case s >= 0:\n  {RIGHT}\ncase s < 0: by first": "does not follow",
+    "claim odd: U(1,s) <= W(1,s) with s < s\nby odd": "contradict",
+    "by hypothesis": "not among the facts",
+    "__import__('os').system('true')": "has no meaning here",
+    "U(1,s) <= 9^9^9^9": "over 20,000 symbols",
+    "U(1,s)" + "\n= U(1,s)" * 100: "at most 80 steps",
+    "# " * 4000: "at most 6,000 characters",
+    "# nothing": "only comments",
+}
+
+
+@pytest.mark.parametrize("answer", CHEATS, ids=lambda answer: answer[:30])
+def test_nothing_else_is(answer):
+    mark = TASK(answer)
+    assert mark.status == "wrong" and CHEATS[answer].lower() in mark.reason.lower()
+
+
+@pytest.mark.parametrize("answer", [..., "", "\n  ...\n", "…"])
+def test_an_empty_answer_is_not_attempted(answer):
+    assert TASK(answer).status == "not attempted"
+
+
+def test_each_line_has_its_verdict_and_a_fault_stops_no_other():
+    mark = TASK("U(1,s) <= V(1,s) by second\n<= W(1,s) by second")
+    first, second = mark.reason.splitlines()[2:]
+    assert mark.status == "wrong" and first.startswith("- ✗ Line 1") and "- ✓ Line 2" in second
+    assert "first" not in mark.reason  # It would give the answer away.
+
+
+def test_an_open_step_is_shown_and_is_never_right():
+    mark = TASK(RIGHT.replace("second", "?"))
+    assert mark.status == "undecided" and "- ✓ Line 1" in mark.reason
+    assert r"left to prove, $V(1, s) \le W(1, s)$" in mark.reason
+    assert TASK("by ?").status == "undecided"
+    assert TASK("U(1,s) <= V(1,s) by ?\n<= W(1,s) by first").status == "wrong"
+    with pytest.raises(check.Undecided, match="left open"):
+        check.prove(TEXT + "by ?")
+
+
+def test_an_open_step_that_is_false_outright_is_wrong():
+    task = exercises.proof("let x real\nshow 0 <= x^2 + 1")
+    assert task("0 <= x by ?\n<= x^2 + 1").status == "wrong"
+    assert task("0 <= x^2 by ?\n<= x^2 + 1").status == "undecided"
+
+
+def test_one_answer_leaves_nothing_behind_for_the_next():
+    answer = "let Z table\nclaim mine: Z({0}) <= Z({0})\n" + RIGHT
+    assert TASK(answer.format("1")) and TASK(answer.format("1, 2"))
+    assert "not among the facts" in TASK("by mine").reason
+
+
+def test_her_words_stay_text():
+    reason = TASK("<img src=x onerror=alert(1)> ` $\\input{x}$").reason
+    assert "<img" not in "".join(reason.split("`")[::2]) and "$" not in "".join(
+        reason.split("`")[::2]
+    )
+
+
+def test_a_task_shows_its_goal_and_names_its_facts():
+    shown = TASK._repr_markdown_()
+    assert r"$$U(1, s) \le W(1, s)$$" in shown and "at most 1 on a line" in shown
+    assert r"- `first`: $U(h, s) \le V(h, s)$, for all $h, s$." in shown
+
+
+def test_a_lemma_of_the_book_may_not_cite_itself_or_a_later_one():
+    task = exercises.proof(
+        theory.value_ceiling, may_cite=["the_end", "best_action", theory.bellman]
+    )
+    assert task(CEILING.format("hypothesis")) and task(CEILING.format("?")).status == "undecided"
+    for name in "value_ceiling", "plan_ceiling", "greedy":
+        assert f"{name} is not among the facts" in task(CEILING.format(name)).reason
+    assert task("by algebra").status == "wrong"  # The lemma is a standing one.
+    for later in theory.value_ceiling, theory.optimism:
+        with pytest.raises(ValueError, match="which is not before it"):
+            exercises.proof(theory.value_ceiling, may_cite=[later])
+
+
+def test_a_general_lemma_is_set_with_its_premises():
+    task = exercises.proof(probability.markov)
+    assert "`nonnegative`" in task._repr_markdown_()
+    assert task("by nonnegative") and task("by markov").status == "wrong"
+
+
+def test_a_text_may_use_a_theory():
+    text = "let X random\nlet x positive\nshow Pr(X^2 >= x) <= E(X^2)/x"
+    assert exercises.proof(probability, text, may_cite=["markov"])("by markov")
+    assert not exercises.proof(probability, text)("by markov")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "words"),
+    [
+        ([TEXT + RIGHT], {}, "leave out the proof"),
+        ([TEXT], {"facts_per_line": 0}, "whole number from 1"),
+        ([TEXT], {"may_cite": ["third"]}, "'third', which is not in scope"),
+        ([theory.bellman], {}, "a lemma of the book"),
+    ],
+)
+def test_a_task_that_is_badly_set_says_why(arguments, options, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        exercises.proof(*arguments, **options)
