@@ -30,7 +30,9 @@ parts:
     chapters:
       - file: chapters/appendix/notation
       - file: chapters/appendix/terms
+      - file: chapters/appendix/first_proofs
       - file: chapters/appendix/writing_proofs
+      - file: chapters/appendix/your_work
       - file: chapters/appendix/your_own_problem
       - file: chapters/appendix/results
       - file: chapters/appendix/dependencies

@@ -106,7 +106,8 @@ def test_a_sheet_has_every_exercise_and_no_solution(page):
         assert f"**{exercise.reference}" in whole
         for starter in code_of([cells[i] for i in exercise.cells]):
             before, marker, arguments = re.split(r"(exercises\.\w+\.\w+)", starter)
-            assert before.strip() in whole and marker in whole and arguments in whole
+            answer = arguments.split('"""')[1] if arguments.startswith('("""') else arguments
+            assert before.strip() in whole and marker in whole and answer in whole
     solved = cells_of(ROOT / f"{page_of_solutions(page)}.ipynb")
     solutions = [text(solved[i]) for s in statements(solved) for i in s.cells]
     prose = [words for words in solutions if len(words) > 40 and "exercises." not in words]

@@ -85,6 +85,7 @@ def test_every_marker_has_been_tried_every_way():
         for module in (getattr(exercises, name) for name in exercises.__all__ if name != "Mark")
         for value in vars(module).values()
         if hasattr(value, "__wrapped__") and value.__module__ == module.__name__
+        if not hasattr(value, "task")  # test_proof_exercises.py has those.
     ]
     assert len(markers) == len(STARTERS)
     for cases, least in (RIGHT, 2), (WRONG, 2), (STARTERS, 1):

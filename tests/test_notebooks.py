@@ -145,7 +145,7 @@ def test_a_starter_has_every_name_that_its_answer_needs(chapter):
 def test_chapter_has_a_slider_and_solved_exercises(page):
     cells = nbformat.read(ROOT / f"{page}.ipynb", 4).cells
     kinds = [s.kind for s in statements(cells) if s.kind in ("Exercise", "Hint", "Solution")]
-    assert kinds in [["Exercise", "Hint", "Solution"] * count for count in (3, 4, 5)]
+    assert re.fullmatch("(Exercise(Hint){1,3}Solution){3,7}", "".join(kinds))
     assert any("show.slider(" in cell.source for cell in cells)
     boxes = (s.cells for s in statements(cells) if s.kind == "Exercise")
     asked = ("".join(cells[i].source for i in box) for box in boxes)

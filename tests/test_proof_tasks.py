@@ -86,7 +86,7 @@ def test_each_line_has_its_verdict_and_a_fault_stops_no_other():
 def test_an_open_step_is_shown_and_is_never_right():
     mark = TASK(RIGHT.replace("second", "?"))
     assert mark.status == "undecided" and "- ✓ Line 1" in mark.reason
-    assert r"left to prove, $V(1, s) \le W(1, s)$" in mark.reason
+    assert r"Left to prove: $V(1, s) \le W(1, s)$" in mark.reason
     assert TASK("by ?").status == "undecided"
     assert TASK("U(1,s) <= V(1,s) by ?\n<= W(1,s) by first").status == "wrong"
     with pytest.raises(check.Undecided, match="left open"):
@@ -97,6 +97,24 @@ def test_an_open_step_that_is_false_outright_is_wrong():
     task = exercises.proof("let x real\nshow 0 <= x^2 + 1")
     assert task("0 <= x by ?\n<= x^2 + 1").status == "wrong"
     assert task("0 <= x^2 by ?\n<= x^2 + 1").status == "undecided"
+
+
+def test_an_open_step_that_a_fact_about_numbers_would_close_is_not_wrong():
+    task = exercises.proof("let x real\nfact small: x <= 1\nshow x <= 2")
+    assert task("x <= 2 by ?").status == "undecided"
+    assert "If a fact rules that out, cite it" in task("x <= 2").reason
+    assert task("x <= 3 by ?\n<= 2 by ?").status == "wrong"
+
+
+@pytest.mark.parametrize("blank", ["U(1,s) <= ... by first", "by …", "case s > 0:\n ..."])
+def test_a_blank_that_is_left_is_not_attempted(blank):
+    assert TASK(blank).status == "not attempted"
+
+
+def test_a_proof_to_be_mended_is_not_attempted_until_it_is_changed():
+    task = exercises.proof(TEXT, starter="by first")
+    assert task("\r\n by  first ").status == "not attempted" and task(RIGHT)
+    assert task("by second").status == "wrong"
 
 
 def test_one_answer_leaves_nothing_behind_for_the_next():

@@ -22,5 +22,6 @@ __all__ = ["Mark", "Task", "proof"]
 __all__ += [
     name
     for _, name, _ in _iter_modules(__path__)
-    if hasattr(_import_module(f".{name}", __name__), "marker") and name != "marks"
+    if {"marker", "proof_marker"} & vars(_import_module(f".{name}", __name__)).keys()
+    and name not in ("marks", "proofs")
 ]

@@ -24,10 +24,12 @@ class Mark:
     Attributes:
         status: "not attempted", "right" or "wrong"; or "undecided", if the checker cannot tell.
         reason: why, in Markdown.
+        line: for a proof, the first line of its text that fails.
     """
 
     status: Literal["not attempted", "right", "wrong", "undecided"]
     reason: str
+    line: int | None = None
 
     def __bool__(self) -> bool:
         return self.status == "right"

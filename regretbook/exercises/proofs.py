@@ -1,27 +1,30 @@
 """Set a proof as an exercise, and mark each line of an answer."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cache, wraps
+from inspect import signature
+from typing import Any, Protocol, cast
 
 from .. import check
 from ..check.display.outline import Part
-from ..check.display.typeset import markdown, tex
 from ..check.front.facts import Fact
 from ..check.front.theories import Stated
 from ..check.front.typed import documents
 from ..check.front.typed.formulas import BUILT_IN
 from ..check.front.typed.lines import Line, lines_of
 from ..check.front.typed.proofs import Goal
-from ..check.front.typed.referee import Referee, Verdict
+from ..check.front.typed.referee import Referee
 from ..check.front.typed.scope import CONSTANTS, Scope
 from ..check.language.errors import Refusal
 from ..check.language.text import as_typed
+from .line_marks import mark_of
 from .marks import Mark, quoted
+from .task_display import displayed
 
 LONGEST_ANSWER = 6000  # characters
-UNSETTLED = "could neither prove nor refute|needs too long a search|stalled for|nested too deeply"
+BLANK = re.compile(r"(?:^|[-+*/=<>:,(]|\bby)\s*\.\.")  # `…` is spelled so, and `1..K` is not one
 
 
 def proof(
@@ -31,6 +34,7 @@ def proof(
     *,
     may_cite: Iterable[Stated | str] | None = None,
     facts_per_line: int | None = None,
+    starter: str = "",
 ) -> "Task":
     """Set a task, which displays its goal and its facts. Call it with an answer to get a `Mark`.
 
@@ -41,6 +45,7 @@ def proof(
             those that the book's proof cites. The standing ones are free.
         facts_per_line: how many facts and claims one line may cite. The default is 2, or 1 if the
             task has fewer than three facts.
+        starter: a faulty proof that is handed out to be mended. Unchanged, it is not attempted.
 
     >>> from regretbook import exercises
     >>> task = exercises.proof('''
@@ -72,7 +77,7 @@ def proof(
         raise ValueError(f"facts_per_line must be a whole number from 1, got {facts_per_line!r}")
     facts = {name: goal.scope.facts[name] for name in (*offered, *goal.scope.standing)}
     goal = replace(goal, scope=replace(goal.scope, facts=facts, suggested=lambda _: False))
-    return Task(goal, tuple(offered), facts_per_line, tuple(x.words for x in lets), lemma)
+    return Task(goal, tuple(offered), facts_per_line, tuple(x.words for x in lets), lemma, starter)
 
 
 def _offered(scope: Scope, may_cite: Iterable[Stated | str], lemma: Stated | None) -> list[str]:
@@ -97,6 +102,7 @@ class Task:
     _facts_per_line: int
     _definitions: tuple[str, ...]
     _lemma: Fact | None
+    _starter: str
 
     def __repr__(self) -> str:
         given = ", ".join(map(as_typed, self._goal.given))
@@ -104,17 +110,7 @@ class Task:
         return f"Show that {as_typed(self._goal.statement)}{given and ', given '}{given}.{cited}"
 
     def _repr_markdown_(self) -> str:
-        goal, scope, most = self._goal, self._goal.scope, self._facts_per_line
-        given = " and ".join(f"${tex(x)}$" for x in goal.given)
-        parts = [*map(markdown, self._definitions), f"**Show**{given and ', given '}{given}:"]
-        parts.append(f"$${tex(goal.statement)}$$")
-        if self._offered:
-            facts = (documents.sentence(scope.facts[x], scope.unwritten) for x in self._offered)
-            listed = (
-                f"- `{name}`: {says}" for name, says in zip(self._offered, facts, strict=True)
-            )
-            parts += f"You may cite these, at most {most} on a line:", "\n".join(listed)
-        return "\n\n".join(parts)
+        return displayed(self._goal, self._definitions, self._offered, self._facts_per_line)
 
     def __call__(self, answer: Any) -> Mark:
         if answer is ... or isinstance(answer, str) and not answer.strip(" \t\r\n.…\ufeff"):
@@ -123,15 +119,20 @@ class Task:
             return Mark("wrong", f"A proof is text, and this is {quoted(type(answer).__name__)}.")
         if len(answer) > LONGEST_ANSWER:
             return Mark("wrong", f"An answer may have at most {LONGEST_ANSWER:,} characters.")
-        referee = Referee(self._facts_per_line)
+        if answer.split() == self._starter.split():
+            return Mark("not attempted", "This is the proof as it was set. Mend it, and run again.")
+        referee, lines = Referee(self._facts_per_line, bool(self._goal.scope.facts)), []
         try:
-            self._follow(answer, referee)
+            lines = lines_of(answer)
+            if blank := next((line for line in lines if BLANK.search(line.text)), None):
+                return Mark("not attempted", f"Replace the `...` in line {blank.number}.")
+            self._follow(lines, referee)
         except (Refusal, ValueError) as fault:
-            return _mark(referee, fault)
-        return _mark(referee, None)
+            return mark_of(referee, lines, fault)
+        return mark_of(referee, lines)
 
-    def _follow(self, answer: str, referee: Referee) -> None:
-        scope, lines = self._goal.scope, lines_of(answer)
+    def _follow(self, lines: list[Line], referee: Referee) -> None:
+        scope = self._goal.scope
         if not lines:
             raise ValueError("the answer has only comments")
         for line in lines:
@@ -156,34 +157,21 @@ def _require_nothing_new(line: Line, scope: Scope) -> None:
                 raise ValueError(f"{name} already has a meaning: choose another name")
 
 
-def _mark(referee: Referee, stop: Exception | None) -> Mark:
-    """A refusal of the whole is news only if no step was assumed, or if it is about the text."""
-    faults: list[Exception] = [x.fault for x in referee.verdicts if x.fault]
-    report = list(_by_line(referee.verdicts))
-    if stop and not (referee.has_assumed and "contradict" in str(stop)):
-        faults.append(stop)
-        report.append(f"- ✗ {quoted(str(stop))}")
-    elif stop:
-        report.append("- The steps that are not proved cannot all hold, so marking stopped here.")
-    listed = "\n\n" + "\n".join(report)
-    if faults:
-        is_unsettled = all(re.search(UNSETTLED, str(x), re.IGNORECASE) for x in faults)
-        if is_unsettled:
-            return Mark("undecided", f"The checker could not settle every line.{listed}")
-        return Mark("wrong", f"This is not yet a proof.{listed}")
-    if referee.has_assumed:
-        return Mark("undecided", f"Some steps are still open.{listed}")
-    return Mark("right", f"Proved.{listed}")
+class ProofMarker(Protocol):
+    """The marker of one of the book's proof exercises."""
+
+    task: Callable[[], Task]
+
+    def __call__(self, proof: str) -> Mark: ...
 
 
-def _by_line(verdicts: list[Verdict]) -> Iterator[str]:
-    for line in dict.fromkeys(verdict.line for verdict in verdicts):
-        unproved = [x for x in verdicts if x.line == line and x.outcome != "holds"]
-        heading = f"Line {line.number}, {quoted(line.typed)}"
-        if not unproved:
-            yield f"- ✓ {heading}"
-        for verdict in unproved:
-            if verdict.fault:
-                yield f"- ✗ {heading}: {quoted(str(verdict.fault))}"
-            else:
-                yield f"- ? {heading}: left to prove, ${tex(verdict.statement)}$"
+def proof_marker(setting: Callable[[], Task]) -> ProofMarker:
+    """`setting` is called on first use, so that importing the markers reads no task."""
+
+    @wraps(setting, assigned=("__module__", "__name__", "__qualname__", "__doc__"))
+    def mark(proof: str) -> Mark:
+        return marker.task()(proof)
+
+    marker: Any = mark
+    marker.task, marker.__signature__ = cache(setting), signature(mark, follow_wrapped=False)
+    return cast(ProofMarker, marker)

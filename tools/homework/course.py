@@ -13,8 +13,11 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from ..book.tasks import SLOT, task_of
+
 POINTS = 6  # for each exercise; one, two or three parts share them evenly
 ASKS_FOR_WORDS = re.compile(r"\?|\b(show|deduce|find|compare)\b", re.IGNORECASE)
+ASKS_FOR_PAPER = re.compile(r"\bon paper\b", re.IGNORECASE)  # beside a proof that is typed
 # nbgrader's own words, by which it knows a proof that was left out and gives it 0.
 UNANSWERED = "YOUR ANSWER HERE"
 IMPORTS = "from os import environ\n\nfrom IPython.display import display"
@@ -58,13 +61,15 @@ def set_up_cell(code: str, chapter: int) -> NotebookNode:
 
 
 def split(starter: str, name: str) -> tuple[str, str]:
-    """Part the student's code from the call of the marker. Its keywords go in the dict `name`."""
+    """Part the student's code from the marker's call. `name` gets her proof, or the keywords."""
     call = getattr(ast.parse(starter).body[-1], "value", None)
     if not isinstance(call, ast.Call) or not ast.unparse(call).startswith("exercises."):
         raise ValueError(f"an exercise's cell should end by calling its marker:\n{starter}")
+    marker = ast.unparse(call.func)
+    if task_of(marker.removeprefix("exercises.")):
+        return f"{name} = {ast.get_source_segment(starter, call.args[0])}", f"{marker}({name})"
     if any("..." in ast.unparse(argument) for argument in call.args):
         raise ValueError(f"pass each `...` by keyword:\n{starter}")
-    marker = ast.unparse(call.func)
     if call.keywords and not call.args:
         return starter.replace(marker, f"{name} = dict"), f"{marker}(**{name})"
     return starter.rpartition(marker)[0].rstrip(), ast.unparse(call)
@@ -72,7 +77,8 @@ def split(starter: str, name: str) -> tuple[str, str]:
 
 def answer_cells(number: str, question: str, starters: list[str]) -> list[NotebookNode]:
     """Return each starter with its locked test, then room for a proof unless code is all."""
-    is_written = not starters or bool(ASKS_FOR_WORDS.search(question))
+    asks = ASKS_FOR_PAPER if SLOT.search(question) else ASKS_FOR_WORDS
+    is_written = not starters or bool(asks.search(question))
     points, name = POINTS / (len(starters) + is_written), number.replace(".", "_")
     cells = []
     for part, starter in enumerate(starters, start=1):

@@ -7,7 +7,7 @@ the code that they need, and no solutions. It is also an assignment for nbgrader
 import re
 import shutil
 from hashlib import sha256
-from itertools import pairwise
+from itertools import takewhile
 from pathlib import Path
 
 import joblib
@@ -28,7 +28,8 @@ TEACHING = "chapters/appendix/teaching"
 LECTURE = re.compile(r"^### Lecture (\d+): (.+)\n((?:(?!#).*\n)*)", re.MULTILINE)
 INSTRUCTIONS = f"""\
 Replace each `...` with your answer, and keep the names: the next cell tests them, and should be \
-left as it is. Write proofs and working in place of {UNANSWERED}.
+left as it is. Type a proof between its triple quotes, and write any other working in place of \
+{UNANSWERED}.
 
 Each exercise is worth {POINTS} points, shared equally among its tests and its written answer. \
 Numbered results are those of the book, and the ones that you need are quoted at the end."""
@@ -70,9 +71,9 @@ def _sheet(heading: str, chosen: list[Place], labels: Labels, root: Path) -> Not
         cells, number = cells_of(root / f"{page}.ipynb"), labels.numbers[page]
         boxes = list(statements(cells, number))
         problems, asked = [], []
-        for exercise, hint in pairwise(boxes):
+        for at, exercise in enumerate(boxes):
             if (page, exercise.label) in chosen:
-                posed = [exercise, hint] if hint.kind == "Hint" else [exercise]
+                posed = [exercise, *takewhile(lambda box: box.kind == "Hint", boxes[at + 1 :])]
                 asked += [cells[i] for box in posed for i in box.cells]
                 problems += _problem([_copied(box, cells, page, labels) for box in posed], exercise)
         if len(pages) > 1:
@@ -95,7 +96,7 @@ def _cited(cells: list[Cell], page: str, labels: Labels) -> set[Place]:
 
 
 def _problem(boxes: list[list[Cell]], exercise: Statement) -> list[Cell]:
-    """Put the question and its hint before the cells for the answer."""
+    """Put the question and its hints before the cells for the answer."""
     own, *hints = boxes
     question = [cell for cell in own if cell["cell_type"] == "markdown"]
     answers = answer_cells(str(exercise.number), " ".join(map(text, question)), code_of(own))

@@ -17,6 +17,7 @@ from ..book.catalogue import ROOT, cells_of, notebooks, page_of, pages, tags
 from ..book.derivations import Derivations
 from ..book.links import REFERENCES, Labels, complain
 from ..book.solutions import COPIED, page_of_solutions, set_up
+from ..book.tasks import with_tasks
 from ..book.tidy import tidy, with_notice
 from ..book.unique_names import require_unique_names
 from . import chapter_map, result_maps
@@ -69,7 +70,7 @@ def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
 
 
 def _markdown(source: str, page: str, root: Path, labels: Labels, derivations: Derivations) -> str:
-    return labels.named(with_lists(derivations.filled(source, page), root, page), page)
+    return labels.named(with_lists(with_tasks(derivations.filled(source, page)), root, page), page)
 
 
 def _written(notebook: NotebookNode) -> str:

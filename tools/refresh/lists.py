@@ -47,7 +47,7 @@ def _other_chapters(markdown: str, root: Path, here: str) -> str:
 
 
 def _markers(root: Path, here: str) -> str:
-    modules = ["", *(f".{Path(page).name}" for page in chapter_numbers(root))]
+    modules = ["", ".first_proofs", *(f".{Path(page).name}" for page in chapter_numbers(root))]
     entries = (f".. automodule:: regretbook.exercises{module}" for module in modules)
     return "\n".join(["```{eval-rst}", *entries, "```"])
 

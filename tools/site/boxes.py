@@ -61,7 +61,8 @@ class BuildBoxes(SphinxTransform):
             if label := marker.get("label"):
                 box["names"].append(label)
                 self.document.note_explicit_target(box)
-            if (title := marker.astext()) != marker["kind"]:  # It has a number or a name.
+            title = marker.astext()
+            if marker["kind"] not in (title, "Hint"):  # It has a number or a name.
                 box["statement"] = title
                 if not label:  # A search result needs somewhere to land.
                     box["names"].append(title)

@@ -32,6 +32,7 @@ class Referee:
     """A step that fails, or is left open, is assumed. So the claim then proves nothing."""
 
     facts_per_line: int
+    has_facts: bool
     verdicts: list[Verdict] = field(default_factory=list)
 
     @property
@@ -50,7 +51,7 @@ class Referee:
                 by = justify(step)
                 self.verdicts.append(Verdict(line, "holds", statement))
                 return by
-            if step.is_pure_algebra:  # No reason could save a step that is false outright.
+            if step.is_pure_algebra:
                 self._require_not_false(step, justify)
             self.verdicts.append(Verdict(line, "open", statement))
         except NotProved as fault:
@@ -67,12 +68,13 @@ class Referee:
                 f"and may use {most}. Split it into smaller steps"
             )
 
-    @staticmethod
-    def _require_not_false(step: Step, justify: Callable[[Step], Justification]) -> None:
+    def _require_not_false(self, step: Step, justify: Callable[[Step], Justification]) -> None:
+        """No reason could save a step that is false at values which no fact can rule out."""
         try:
             justify(step)
         except NotProved as fault:
-            if isinstance(fault, Refuted):
+            has_letters = step.left.free_symbols | step.right.free_symbols
+            if isinstance(fault, Refuted) and not (self.has_facts and has_letters):
                 raise
 
     def _on_trust(self, statement: Basic, step: Step) -> Citation:

@@ -15,6 +15,7 @@ from ...language.averages import Average
 from .grammar import WORDS
 
 CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo, "infinity": sympy.oo}
+MOST_LISTED = 25  # A theory has too many names to list.
 USUAL = {
     **dict.fromkeys(["E", "Pr"], "it comes with the first random quantity, as in: let X random"),
     "Var": "write E(X^2) - E(X)^2",
@@ -62,9 +63,12 @@ class Scope:
             raise ValueError(f"{name} cannot stand here, in a formula")
         if all(letter in self.things for letter in name):
             raise ValueError(f"{name} is not declared: for a product, write {'*'.join(name)}")
-        advice = (
-            USUAL.get(name) or _nearest(name, self.things) or f"declare it, as in: let {name} real"
-        )
+        advice = USUAL.get(name) or _nearest(name, self.things)
+        if (table := name.rpartition("_")[0]) in self.places:
+            advice = advice or f"a subscript goes in the brackets, as in {table}(…)"
+        if self.referee and not advice and len(self.things) <= MOST_LISTED:
+            advice = f"the names here are {', '.join(x for x in self.things if x != 'omega')}"
+        advice = advice or f"declare it, as in: let {name} real"
         raise ValueError(f"{name} is not declared; {advice}")
 
     def fact_called(self, name: str) -> str:

@@ -20,11 +20,16 @@ SIGNS = {
     "′": "'",
     "’": "'",
 }
+TEX = re.compile(
+    r"[\\$\a\b]"
+)  # Python turns the \a of \alpha and the \b of \beta into the last two.
 GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?(\w+)")
 
 
 def spelled(line: str) -> str:
     """Return the line in ASCII, as far as it is mathematics."""
+    if TEX.search(line):
+        raise ValueError("this looks like TeX. Type it as plain text: x/2 <= sqrt(delta)")
     runs = [(form, "".join(run)) for form, run in groupby(line, _form)]
     text = ""
     for i, (form, run) in enumerate(runs):

@@ -1,0 +1,69 @@
+"""Turn the verdicts on a proof's steps into a mark, with an item for each line."""
+
+import re
+from collections.abc import Iterator
+
+from ..check import Refuted
+from ..check.display.typeset import tex
+from ..check.front.refusals import UNKNOWN_SUMS
+from ..check.front.typed.lines import Line
+from ..check.front.typed.referee import Referee
+from .marks import Mark, quoted
+
+UNSETTLED = "could neither prove nor refute|needs too long a search|stalled for|nested too deeply"
+BLAME = re.compile(r"line \d+, “(.*?)”: (.*)", re.DOTALL)
+MARKUP = re.compile(r"[\\`*\[\]&~]|<(?![ =])|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
+OPENS_WITH_A_WORD = re.compile(r"(an?|the|this|that|it|after|in|no|give|write|before) [a-z]{2}")
+AS_SHE_TYPES = {r"\*\*": "^", r"(?<=\S)\*(?=\S)": "·", r"\bAbs\(": "abs(", r"\bM(in|ax)\(": r"m\1("}
+
+
+def mark_of(referee: Referee, lines: list[Line], stop: Exception | None = None) -> Mark:
+    """`stop` is what ended the marking, if anything did."""
+    faults: dict[int | None, Exception] = {
+        x.line.number: x.fault for x in referee.verdicts if x.fault
+    }
+    report, at = list(_by_line(referee)), getattr(stop, "line", None)
+    # A step that fails is assumed, and what then follows from that is no news.
+    if stop and (at in faults or referee.has_assumed and "contradict" in str(stop)):
+        report += ["- The lines after these were not marked."] * (
+            referee.verdicts[-1].line.number < lines[-1].number
+        )
+    elif stop:
+        faults[at], blame = stop, BLAME.fullmatch(str(stop))
+        place = f"Line {at}, {quoted(blame[1])}. " if blame else ""
+        report.append(f"- ✗ {place}{_said(blame[2] if blame else str(stop))}")
+    listed = "\n\n" + "\n".join(report)
+    if any(UNKNOWN_SUMS in str(fault) for fault in faults.values()):
+        listed += f"\n\n{UNKNOWN_SUMS.lstrip('. ')}."
+    if faults and all(re.search(UNSETTLED, str(x), re.IGNORECASE) for x in faults.values()):
+        return Mark("undecided", f"The checker could not settle every line.{listed}", [*faults][0])
+    if faults:
+        return Mark("wrong", f"This is not yet a proof.{listed}", [*faults][0])
+    if referee.has_assumed:
+        return Mark("undecided", f"Some steps are still open.{listed}")
+    return Mark("right", f"Proved.{listed}")
+
+
+def _by_line(referee: Referee) -> Iterator[str]:
+    for line in dict.fromkeys(verdict.line for verdict in referee.verdicts):
+        unproved = [x for x in referee.verdicts if x.line == line and x.outcome != "holds"]
+        heading = f"Line {line.number}, {quoted(line.typed)}"
+        if not unproved:
+            yield f"- ✓ {heading}"
+        for _, _, statement, fault in unproved:
+            if not fault:
+                yield f"- ? {heading}. Left to prove: ${tex(statement)}$."
+            elif isinstance(fault, Refuted) and fault.counterexample and referee.has_facts:
+                yield f"- ✗ {heading}. {_said(str(fault))} If a fact rules that out, cite it."
+            else:
+                yield f"- ✗ {heading}. {_said(str(fault))}"
+
+
+def _said(message: str) -> str:
+    """Return a sentence. It may quote her words, so nothing in it is markup."""
+    words = " ".join(message.replace(UNKNOWN_SUMS, "").replace("$", "＄").split())
+    for pattern, spelling in AS_SHE_TYPES.items():
+        words = re.sub(pattern, spelling, words)
+    if OPENS_WITH_A_WORD.match(words):  # A name keeps its case.
+        words = words[0].upper() + words[1:]
+    return MARKUP.sub(r"\\\g<0>", words) + "." * (words[-1] not in ".?")

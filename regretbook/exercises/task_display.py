@@ -1,0 +1,93 @@
+"""Show a task: what is given, the goal, the facts that may be cited, and how to type them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sympy import Basic, Piecewise, Sum, Symbol, preorder_traversal
+from sympy.core.function import AppliedUndef
+
+from ..check import chance
+from ..check.display.outline import Declared
+from ..check.display.typeset import markdown, tex
+from ..check.front.typed import documents
+from ..check.front.typed.proofs import Goal
+from ..check.front.typed.reasons import is_general
+from ..check.language.averages import Average
+from ..check.language.expressions import Named, symbols_of
+from ..check.language.text import as_typed
+
+SIGNS = {"positive": "> 0", "nonnegative": r"\ge 0", "negative": "< 0", "nonpositive": r"\le 0"}
+
+
+def displayed(goal: Goal, definitions: Sequence[str], offered: Sequence[str], most: int) -> str:
+    """Return Markdown."""
+    scope = goal.scope
+    own: list[Any] = [x for name in offered if not is_general(x := scope.facts[name])]
+    whole = Basic(goal.statement, *goal.given, *(fact.statement for fact in own))
+    entries = _entries(whole)
+    letters = ((x, x in fact.for_all) for fact in own for x in symbols_of([fact.statement]))
+    worth_saying = (
+        x for x, varies in letters if not varies or not x.is_integer and x.is_nonnegative
+    )
+    given = Declared(Basic(goal.statement, *worth_saying), (), goal.given, None, True)._hypotheses()
+    given += filter(None, (_declared(entry, goal.statement) for entry in entries))
+    parts = [" ".join(map(markdown, definitions))]
+    parts += f"**Goal**{', for ' * bool(given)}{'; '.join(given)}:", f"$${tex(goal.statement)}$$"
+    if offered:
+        says = (documents.sentence(scope.facts[name], scope.unwritten) for name in offered)
+        limit = f", at most {most} on a line" * (len(offered) > most)
+        parts.append(f"**You may cite**{limit}:")
+        parts.append("\n".join(f"- `{x}`: {words}" for x, words in zip(offered, says, strict=True)))
+    if legend := list(_legend(whole, entries)):
+        parts.append(f"**Type** {', '.join(legend)}.")
+    return "\n\n".join(filter(None, parts))
+
+
+def _parts(formula: Basic) -> Iterator[Basic]:
+    """Yield all that a reader sees of a formula, which leaves out laws and hidden places."""
+    walk = preorder_traversal(formula)
+    for part in walk:
+        yield part
+        if isinstance(part, Average):
+            walk.skip()
+            yield from _parts(part.args[0])
+        elif isinstance(part, Named):
+            walk.skip()
+            yield from _parts(Basic(*part.args, part.definition(*part.args)))
+
+
+def _entries(formula: Basic) -> list[Basic]:
+    """Return the shortest use of each table, name and law, in order of appearance."""
+    uses: dict[str, list[Basic]] = {}
+    for part in _parts(formula):
+        if isinstance(part, AppliedUndef | Named | Average):
+            uses.setdefault(as_typed(part).partition("(")[0], []).append(part)
+    hidden = {"E", "E_k", "draw", "past", "part", "parts"}
+    return [
+        min(x, key=lambda y: len(as_typed(y))) for name, x in uses.items() if name not in hidden
+    ]
+
+
+def _declared(entry: Basic, goal: Basic) -> str:
+    """Say what a table's declaration says of it, since a proof may use that without citing it."""
+    if not isinstance(entry, AppliedUndef):
+        return ""
+    signs = (f" {x}" for name, x in SIGNS.items() if getattr(entry, f"is_{name}"))
+    sign = "" if goal.has(entry.func) else next(signs, "")  # The goal's are with its hypotheses.
+    kind = "integer " * bool(entry.is_integer)
+    return f"{kind}${tex(entry)}{sign}$" * bool(kind or sign)
+
+
+def _legend(whole: Basic, entries: list[Basic]) -> Iterator[str]:
+    parts = list(_parts(whole))
+    letters = (x for x in parts if isinstance(x, Symbol) and x not in chance.UNSAID)
+    for thing in dict.fromkeys([*entries, *letters]):
+        typed, typeset = as_typed(thing).replace(", ", ","), tex(thing)
+        if typed != re.sub(r"\\(?:left|right|operatorname)|[{} ]", "", typeset):
+            yield f"`{typed}` for ${typeset}$"
+    for total in [x for x in parts if isinstance(x, Sum)][:1]:
+        index, first, last = map(as_typed, total.limits[-1])
+        yield f"`sum(… for {index} in {first}..{last})` for a sum"
+    if any(isinstance(x, Piecewise) for x in parts) and r"\mathbb{1}" in tex(whole):
+        yield r"`indicator(…)` for $\mathbb{1}\{\ldots\}$"
