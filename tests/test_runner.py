@@ -56,6 +56,7 @@ def said(source):
         ('check.prove("""\nlet x real\n\nshow x <\n""")', 4),
         (f"x = 1\ncheck.prove({FALSE!r})\nx = 2", 2),
         (f'text = """{FALSE}"""\ncheck.prove(text)', 3),
+        ('x = 1\nexercises.first_proofs.one_line("""\n\np <= 1\n""")', 4),
         ("x = 1\nx / 0\nx = 2", 2),
         ("x = 1\nx +\nx = 2", 2),
     ],

@@ -59,6 +59,7 @@ export function open(cell, cells, bar) {
     if (message.loading) say(`${message.loading}…`, message);
     else if (message.kind === "status") say(`${message.text}…`);
     else if (message.kind === "relies") cell.lastRun.relies = JSON.parse(message.text);
+    else if (message.kind === "mark") cell.lastRun.verdict = JSON.parse(message.text);
     else if (message.kind === "line") markFailure(view, isAsItRan() && Number(message.text));
     else show(output, message.kind, message.text);
   }
@@ -84,6 +85,9 @@ export function open(cell, cells, bar) {
     markFailure(view);
     review(cells);
     thisRun.ok = await ask({ action: "run", ...thisRun }, "");
+    // A verdict that relies on her version of another cell would outlive that version.
+    const standsAlone = thisRun.relies?.every((i) => thisRun.earlier[i] === cells[i].original);
+    if (thisRun.verdict && standsAlone) cell.store.keepVerdict?.({ ...thisRun.verdict, of: thisRun.source });
     review(cells);
     isRunning = runButton.ariaDisabled = false;
   }

@@ -11,6 +11,26 @@ const cells = [...document.querySelectorAll("article .cell")]
     return { box, original, source: original, relies: reliance[place] };
   });
 
+/** Return what shows the verdict that her saved answer got, for as long as no run has a later one. */
+function recaller(cell, bar, status) {
+  const box = Object.assign(document.createElement("div"), { className: "live-kept" });
+  let shown;
+  return async () => {
+    const kept = cell.lastRun?.source === cell.source ? undefined : cell.store.verdict?.();
+    const markdown = kept?.of === cell.source ? kept.markdown : undefined;
+    const words = `Your saved ${cell.store.noun}${markdown ? ", and its verdict" : ". Run it to see the verdict"}.`;
+    status.textContent = cell.source === cell.original ? "" : words;
+    if (markdown === shown) return;
+    box.remove();
+    if (!(shown = markdown)) return;
+    const { clear, show } = await import("./output.js");
+    if (markdown !== shown) return;
+    clear(box);
+    bar.after(box);
+    show(box, "markdown", markdown);
+  };
+}
+
 function offer(cell) {
   const bar = document.createElement("div");
   bar.className = "live-bar";
@@ -27,12 +47,12 @@ function offer(cell) {
     const isHers = source !== cell.original;
     if (fold && isHers) fold.open = true;
     code.replaceChildren(...(isHers ? [source] : coloured));
-    status.textContent = isHers ? `Your saved ${cell.store.noun}. Run it to see the verdict.` : "";
   };
+  cell.recall = recaller(cell, bar, status);
   cell.source = cell.store.read();
   if (cell.source !== cell.original) cell.show(cell.source);
-  cell.store.watch((source) => {
-    cell.show((cell.source = source));
+  cell.store.watch?.((source) => {
+    if (source !== undefined) cell.show((cell.source = source));
     review(cells);
   });
 

@@ -2,7 +2,7 @@
 import { tex } from "@mdit/plugin-tex";
 import MarkdownIt from "markdown-it";
 
-const markdown = new MarkdownIt("zero").enable(["backticks", "emphasis", "escape"]);
+const markdown = new MarkdownIt("zero").enable(["backticks", "emphasis", "escape", "list"]);
 markdown.use(tex, {
   render(formula, isDisplay) {
     const text = markdown.utils.escapeHtml(formula);

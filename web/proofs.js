@@ -4,6 +4,7 @@ import { syntaxTree } from "@codemirror/language";
 import { Prec } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import citable from "citable"; // tools/live/citable.py
+import { markerOf } from "./saved.js";
 
 const NAME = String.raw`\p{L}[\p{L}\p{N}_']*`;
 const BY = /(?<![\p{L}\p{N}_'])by\b/iu;
@@ -12,7 +13,7 @@ const KEYWORDS = /(?<![\p{L}\p{N}_'])(?:by|for\s*all|for|in|if|else|with|and|or|
 const DECLARED = new RegExp(String.raw`^([ \t]*)(fact|claim)[ \t]+(${NAME})[ \t]*:([^#\n]*)`, "dgimu");
 const RELATIONS = /[<>!=]=?|[≤≥≠]/g;
 
-/** Return the text of each string that is passed to `check.prove`, and the lemma that it proves. */
+/** Return the text of each string that is passed to `check.prove` or a proof's marker, and what it proves. */
 function proofs(state) {
   const found = [];
   const code = (node) => state.sliceDoc(node.from, node.to);
@@ -20,12 +21,14 @@ function proofs(state) {
     enter({ name, node }) {
       if (name !== "String" && name !== "FormatString") return;
       const list = node.parent;
-      if (list.name !== "ArgList" || !/^(\w+\.)*prove$/.test(code(list.parent.firstChild))) return;
+      const called = list.name === "ArgList" ? code(list.parent.firstChild) : "";
+      const marker = markerOf(`${called}(`);
+      if (!citable[marker] && !/^(\w+\.)*prove$/.test(called)) return;
       const [opening, quotes] = code(node).match(/^\w*("""|'''|"|')/);
       const from = node.from + opening.length;
       const isClosed = node.to - quotes.length >= from && code(node).endsWith(quotes);
       const lemma = list.getChild("MemberExpression")?.lastChild ?? list.getChild("VariableName");
-      found.push({ from, to: node.to - (isClosed ? quotes.length : 0), lemma: lemma && code(lemma) });
+      found.push({ from, to: node.to - (isClosed ? quotes.length : 0), lemma: marker ?? (lemma && code(lemma)) });
     },
   });
   return found;

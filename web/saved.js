@@ -1,41 +1,51 @@
-// What a reader has typed. Every later edition must read these keys: see docs/site.md.
-const MARKER = /\bexercises\.(\w+\.\w+)\(/;
+// What a reader has typed in one cell: an answer, or her version of a check.
+import { answer, keep, onChange, verdictOn } from "./answers.js";
 
-/** Return the store of the cell whose text in the book is `original`. */
-export function saved(original) {
-  const marker = original.match(MARKER)?.[1];
-  const key = marker ? `regretbook:answer:${marker}` : `regretbook:check:${original}`;
-  // An altered proof lasts only as long as the tab, so that she comes back to the book's.
-  const storage = () => (marker ? localStorage : sessionStorage);
-  let lastSeen;
+export const markerOf = (source) => source.match(/\bexercises\.(\w+\.\w+)\(/)?.[1];
 
-  function read() {
-    try {
-      return (lastSeen = storage().getItem(key) ?? original);
-    } catch {
-      return (lastSeen = original); // The browser forbids storage; `write` tells her.
-    }
+function attempt(action) {
+  try {
+    return action() ?? true;
+  } catch {
+    return false; // The browser forbids storage, or it is full.
   }
+}
 
+/** Return the store of the cell whose text in the book is `original`. `write` says if it is kept. */
+export function saved(original) {
+  const marker = markerOf(original);
+  return marker ? savedAnswer(original, marker) : savedCheck(original);
+}
+
+function savedAnswer(original, marker) {
+  let lastSeen;
+  const read = () => (lastSeen = answer(marker)?.text ?? original);
   return {
-    noun: marker ? "answer" : "version",
+    noun: "answer",
     read,
-    /** Return whether it is kept. */
-    write(source) {
-      try {
-        if (source === original) storage().removeItem(key);
-        else storage().setItem(key, source);
-        lastSeen = source;
-        return true;
-      } catch {
-        return false;
-      }
+    write: (text) =>
+      attempt(() => {
+        keep(marker, text === original ? undefined : { ...answer(marker), text, time: new Date() });
+        lastSeen = text;
+      }),
+    verdict: () => verdictOn(answer(marker)),
+    keepVerdict(verdict) {
+      const kept = answer(marker);
+      const isHers = kept?.text === verdict.of && markerOf(verdict.of) === marker;
+      if (isHers) attempt(() => keep(marker, { ...kept, verdict }));
     },
-    /** Give `hear` whatever she types in another tab. */
-    watch(hear) {
-      const look = () => lastSeen !== read() && hear(lastSeen);
-      addEventListener("storage", (event) => event.key === key && look());
-      addEventListener("pageshow", look); // A page that she comes back to has missed the events.
-    },
+    /** Tell `hear` of what happens in another tab, with the text if that has changed. */
+    watch: (hear) => onChange(() => hear(lastSeen === read() ? undefined : lastSeen)),
+  };
+}
+
+// An altered proof lasts only as long as the tab, so that she comes back to the book's.
+function savedCheck(original) {
+  const key = `regretbook:check:${original}`;
+  return {
+    noun: "version",
+    read: () => (attempt(() => key in sessionStorage) ? sessionStorage[key] : original),
+    write: (text) =>
+      attempt(() => (text === original ? sessionStorage.removeItem(key) : sessionStorage.setItem(key, text))),
   };
 }

@@ -104,6 +104,10 @@ class Task:
     _lemma: Fact | None
     _starter: str
 
+    @property
+    def _facts(self) -> dict[str, Any]:
+        return {name: self._goal.scope.facts[name] for name in self._offered}
+
     def __repr__(self) -> str:
         given = ", ".join(map(as_typed, self._goal.given))
         cited = f" You may cite {', '.join(self._offered)}." * bool(self._offered)

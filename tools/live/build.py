@@ -93,7 +93,7 @@ def scripts(folder: Path) -> None:
     names.write_text(json.dumps(citable()), encoding="utf-8")
     bundle = ["--bundle", "--splitting", "--minify", "--format=esm", "--log-level=warning"]
     bundle += [f"--alias:citable={names}", f"--outdir={folder}"]
-    _run("npx", "esbuild", "live.js", "worker.js", "live.css", *bundle)
+    _run("npx", "esbuild", "live.js", "work.js", "worker.js", "live.css", *bundle)
 
 
 def build(folder: Path) -> None:

@@ -17,10 +17,11 @@ from functools import cache
 from typing import Any
 
 from regretbook.check.front.claims import Claim
+from regretbook.exercises import Mark
 
 from ..book import proof_layout
 from ..book.needed_code import Step, free_names, needed_places, steps
-from .failures import failing_line
+from .failures import failing_line, marked_line
 
 MOST_OUTPUT = 30_000  # characters; an endless loop that prints must not flood the page
 LEAST_COST = 100  # what a separate output counts for, however short
@@ -104,6 +105,7 @@ class Runner:
                     last = self._do(step, history, file)
                     if i == len(own) - 1 and last is not None:
                         output.display(last)
+                        self._report(last, step, source)
             except BaseException as error:
                 self.send("error", _explained(error)[-MOST_OUTPUT:])
                 if line := failing_line(error, source, file):
@@ -112,6 +114,14 @@ class Runner:
         if output.room == MOST_OUTPUT:
             self.send("ran", _silent_verdict(source))
         return True
+
+    def _report(self, shown: Any, step: Step, source: str) -> None:
+        """The page keeps a mark, and points to the line of a proof that failed."""
+        if isinstance(shown, Mark):
+            kept = {"status": shown.status, "markdown": shown._repr_markdown_()[:MOST_OUTPUT]}
+            self.send("mark", json.dumps(kept))
+            if line := marked_line(shown.line, step.node, source):
+                self.send("line", str(line))
 
     def _set_up(self, earlier: list[str], source: str) -> tuple[str, ...]:
         """Give the names that `source` reads their values, and return the steps above it."""

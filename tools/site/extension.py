@@ -34,6 +34,7 @@ from . import (
     statement_index,
     symbol_meanings,
     to_myst,
+    your_work,
 )
 from .downloads import DOWNLOADS_TEXT
 from .map_links import LinkTheMap
@@ -113,6 +114,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     searching.register(app)
     statement_index.register(app)
     symbol_meanings.register(app)
+    your_work.register(app)
     app.add_post_transform(LinkTheMap)
     app.setup_extension("sphinx.ext.githubpages")
     app.connect("config-inited", lambda app, _: require_unique_names(Path(app.srcdir)), priority=0)

@@ -1,0 +1,1 @@
+"""Mark the proofs that a class hands in: `python -m regretbook.marking FOLDER`."""
