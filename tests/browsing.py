@@ -23,3 +23,42 @@ def serious_findings(tab, *within, **options):
         for v in found.response["violations"]
         if v["impact"] in ("serious", "critical")
     ]
+
+
+class Cell:
+    """A cell of the page, opened."""
+
+    def __init__(self, box):
+        self.box, self.tab = box, box.page
+        self.editor, self.output = box.locator(".cm-content"), box.locator(".live-output")
+        self.status = box.get_by_role("status")
+        self.press("Edit and run")
+        self.editor.wait_for()
+
+    def press(self, name):
+        self.box.get_by_role("button", name=name, exact=True).click()
+
+    def type(self, source):
+        self.editor.press("Control+a")
+        self.tab.keyboard.insert_text(source)
+
+    def run(self, source=None):
+        if source is not None:
+            self.type(source)
+        self.press("Run")
+        self.box.locator("button:disabled", has_text="Stop").wait_for()
+        self.tab.evaluate("MathJax.typesetPromise([])")
+        return self.output.inner_text()
+
+
+def box_with(tab, words):
+    """Find it once, since its text is about to change."""
+    name = tab.locator(".cell.live", has_text=words).evaluate_all(
+        "([box]) => box.id = 'chosen' + document.querySelectorAll('[id^=chosen]').length"
+    )
+    return tab.locator(f"#{name}")
+
+
+def kept_text(tab, marker):
+    """Return the answer that the browser keeps, for a book at the root of its host."""
+    return tab.evaluate("key => JSON.parse(localStorage[key]).text", f"regretbook:work:/:{marker}")

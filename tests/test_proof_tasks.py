@@ -1,8 +1,11 @@
 """A proof that is set as an exercise: any valid answer passes, and nothing else does."""
 
+import math
+
 import pytest
 
 from regretbook import check, exercises, probability
+from regretbook.check.search import effort
 from regretbook.episodic import theory
 
 TEXT = """
@@ -58,7 +61,7 @@ CHEATS = {
     "claim odd: U(1,s) <= W(1,s) with s < s\nby odd": "contradict",
     "by hypothesis": "not among the facts",
     "__import__('os').system('true')": "has no meaning here",
-    "U(1,s) <= 9^9^9^9": "over 20,000 symbols",
+    "U(1,s) <= 9^9^9^9": "symbols",
     "U(1,s)" + "\n= U(1,s)" * 100: "at most 80 steps",
     "# " * 4000: "at most 6,000 characters",
     "# nothing": "only comments",
@@ -115,6 +118,30 @@ def test_a_proof_to_be_mended_is_not_attempted_until_it_is_changed():
     task = exercises.proof(TEXT, starter="by first")
     assert task("\r\n by  first ").status == "not attempted" and task(RIGHT)
     assert task("by second").status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("sum(k^k for k in 1..10^9)", "over 1,000 symbols"),
+        ("sum(sum(1/(k + j) for k in 1..90) for j in 1..90)", "over 1,000 symbols"),
+        ("integral(exp(-x^3) ln(1 + x^2) for x in 0..oo)", "has no integral"),
+    ],
+)
+def test_a_formula_that_would_take_for_ever_is_refused_unread(formula, words):
+    task = exercises.proof("let x, y real\nlet j, k integer\nshow 0 <= y^2")
+    assert words in task(f"0 <= {formula}").reason
+
+
+@pytest.mark.slow
+def test_a_long_search_stops_at_a_count_of_its_work(monkeypatch):
+    monkeypatch.setattr(effort, "SECONDS", math.inf)
+    task = exercises.proof("let a, b, c, d, f, g, p real\nshow 0 <= a^2")
+    hard = "(a+b+c+d+f+g+p)^6 <= 7^5 (a^6+b^6+c^6+d^6+f^6+g^6+p^6)"
+    answer = "".join(f"claim c{i}: {hard} + {i} by ?\n" for i in range(50)) + "by algebra"
+    mark = task(answer)
+    assert mark.status == "undecided" and "too long a search" in mark.reason and mark.line < 5
+    assert task(answer) == mark and task("by algebra")
 
 
 def test_one_answer_leaves_nothing_behind_for_the_next():

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from ..check import Refuted
 from ..check.display.typeset import tex
 from ..check.front.refusals import UNKNOWN_SUMS
-from ..check.front.typed.lines import Line
+from ..check.front.typed.lines import Line, reworded
 from ..check.front.typed.referee import Referee
 from .marks import Mark, quoted
 
 UNSETTLED = "could neither prove nor refute|needs too long a search|stalled for|nested too deeply"
 BLAME = re.compile(r"line \d+, “(.*?)”: (.*)", re.DOTALL)
 MARKUP = re.compile(r"[\\`*\[\]&~]|<(?![ =])|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
-OPENS_WITH_A_WORD = re.compile(r"(an?|the|this|that|it|after|in|no|give|write|before) [a-z]{2}")
+OPENS_WITH_A_WORD = re.compile(
+    r"(an?|the|this|written|could|that|it|after|in|no|give|write|before) [a-z]{2}"
+)
 AS_SHE_TYPES = {r"\*\*": "^", r"(?<=\S)\*(?=\S)": "·", r"\bAbs\(": "abs(", r"\bM(in|ax)\(": r"m\1("}
 
 
@@ -61,7 +63,7 @@ def _by_line(referee: Referee) -> Iterator[str]:
 
 def _said(message: str) -> str:
     """Return a sentence. It may quote her words, so nothing in it is markup."""
-    words = " ".join(message.replace(UNKNOWN_SUMS, "").replace("$", "＄").split())
+    words = " ".join(reworded(message).replace(UNKNOWN_SUMS, "").replace("$", "＄").split())
     for pattern, spelling in AS_SHE_TYPES.items():
         words = re.sub(pattern, spelling, words)
     if OPENS_WITH_A_WORD.match(words):  # A name keeps its case.

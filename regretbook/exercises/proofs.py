@@ -7,6 +7,8 @@ from functools import cache, wraps
 from inspect import signature
 from typing import Any, Protocol, cast
 
+from sympy import Basic, Integral
+
 from .. import check
 from ..check.display.outline import Part
 from ..check.front.facts import Fact
@@ -19,11 +21,13 @@ from ..check.front.typed.referee import Referee
 from ..check.front.typed.scope import CONSTANTS, Scope
 from ..check.language.errors import Refusal
 from ..check.language.text import as_typed
+from ..check.search import effort
 from .line_marks import mark_of
 from .marks import Mark, quoted
 from .task_display import displayed
 
 LONGEST_ANSWER = 6000  # characters
+MOST_EFFORT = 200_000
 BLANK = re.compile(r"(?:^|[-+*/=<>:,(]|\bby)\s*\.\.")  # `…` is spelled so, and `1..K` is not one
 
 
@@ -125,12 +129,15 @@ class Task:
             return Mark("wrong", f"An answer may have at most {LONGEST_ANSWER:,} characters.")
         if answer.split() == self._starter.split():
             return Mark("not attempted", "This is the proof as it was set. Mend it, and run again.")
-        referee, lines = Referee(self._facts_per_line, bool(self._goal.scope.facts)), []
+        stated = Basic(self._goal.statement, *(x.statement for x in self._facts.values()))
+        referee = Referee(self._facts_per_line, bool(self._goal.scope.facts), stated.has(Integral))
+        lines = []
         try:
             lines = lines_of(answer)
             if blank := next((line for line in lines if BLANK.search(line.text)), None):
                 return Mark("not attempted", f"Replace the `...` in line {blank.number}.")
-            self._follow(lines, referee)
+            with effort.limited_to(MOST_EFFORT):
+                self._follow(lines, referee)
         except (Refusal, ValueError) as fault:
             return mark_of(referee, lines, fault)
         return mark_of(referee, lines)

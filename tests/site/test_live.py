@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browsing import visit
+from browsing import Cell, box_with, kept_text, visit
 from playwright.sync_api import expect
 
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, text
@@ -35,40 +35,6 @@ WORDS = r"""box => {
 }"""
 
 
-class Cell:
-    """A cell of the page, opened."""
-
-    def __init__(self, box):
-        self.box, self.tab = box, box.page
-        self.editor, self.output = box.locator(".cm-content"), box.locator(".live-output")
-        self.status = box.get_by_role("status")
-        self.press("Edit and run")
-        self.editor.wait_for()
-
-    def press(self, name):
-        self.box.get_by_role("button", name=name, exact=True).click()
-
-    def type(self, source):
-        self.editor.press("Control+a")
-        self.tab.keyboard.insert_text(source)
-
-    def run(self, source=None):
-        if source is not None:
-            self.type(source)
-        self.press("Run")
-        self.box.locator("button:disabled", has_text="Stop").wait_for()
-        self.tab.evaluate("MathJax.typesetPromise([])")
-        return self.output.inner_text()
-
-
-def box_with(tab, words):
-    """Find it once, since its text is about to change."""
-    name = tab.locator(".cell.live", has_text=words).evaluate_all(
-        "([box]) => box.id = 'chosen' + document.querySelectorAll('[id^=chosen]').length"
-    )
-    return tab.locator(f"#{name}")
-
-
 def solution(tab, marker):
     """Return the call of the marker that the page's solution shows, and what leads up to it."""
     box = tab.locator("details.solution", has_text=marker)
@@ -78,7 +44,7 @@ def solution(tab, marker):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", chapter_numbers())
+@pytest.mark.parametrize("name", [*chapter_numbers(), "chapters/appendix/first_proofs"])
 def test_every_cell_says_what_the_book_says_and_every_solution_is_right(tab, address, name):
     visit(tab, address, name)
     tab.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
@@ -156,7 +122,7 @@ def test_her_answer_is_marked_and_kept_under_its_markers_name(tab, address):
     cell = Cell(box_with(tab, "write_ucb("))
     assert cell.run(UCB_INDEX.format(1)).startswith("✗ Wrong")
     assert cell.run(UCB_INDEX.format(4)).startswith("✓ Right")
-    kept = tab.evaluate("localStorage.getItem('regretbook:answer:ucb.write_ucb')")
+    kept = kept_text(tab, "ucb.write_ucb")
     assert kept == UCB_INDEX.format(4)
 
     visit(tab, address)
@@ -178,8 +144,11 @@ def test_answers_kept_by_the_first_edition_open_whole(tab, address):
     cell = Cell(box_with(tab, "'write_ucb'"))
     cell.editor.press("Control+End")
     cell.editor.press("1")
-    kept["regretbook:answer:ucb.write_ucb"] += "1"
+    assert kept_text(tab, "ucb.write_ucb") == kept["regretbook:answer:ucb.write_ucb"] + "1"
     assert {key: tab.evaluate("key => localStorage[key]", key) for key in kept} == kept
+    cell.press("Reset")
+    visit(tab, address)
+    assert tab.locator(".cell.live-changed").count() == len(markers) - 1
 
 
 def test_two_tabs_share_one_answer(tab, address):
@@ -197,7 +166,7 @@ def test_two_tabs_share_one_answer(tab, address):
     Cell(unopened).type(UCB_INDEX.format(4))
     expect(idle.output).to_be_hidden()
     assert idle.run().startswith("✓ Right")
-    assert tab.evaluate("localStorage['regretbook:answer:ucb.write_ucb']") == UCB_INDEX.format(4)
+    assert kept_text(tab, "ucb.write_ucb") == UCB_INDEX.format(4)
 
 
 def test_a_typed_proof_runs_in_the_page(tab, address):

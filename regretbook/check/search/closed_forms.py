@@ -16,6 +16,7 @@ from ..calculus.definedness import legal
 from ..language.errors import NotProved
 from ..language.expressions import parse, to_sympy
 from ..language.terms import COMPARISONS, Term, Variable, free, shape, subterms, variables
+from . import effort
 
 INTEGRATORS = sympy.integrate, partial(sympy.integrate, manual=True)
 
@@ -80,6 +81,7 @@ def _guesses(ask: Callable[..., Any], term: Term, x: Variable, context: Context)
 
 
 def _answers(ask: Callable[..., Any], term: Term, x: Variable, symbol: Basic) -> list[Basic]:
+    effort.spend(effort.CLOSED_FORM)
     try:
         found = sympy.flatten([ask(to_sympy(term).subs(x.declared, symbol), symbol)])
         folded = [sympy.piecewise_fold(sympy.expand_func(answer)) for answer in found]

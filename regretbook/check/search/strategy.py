@@ -14,6 +14,7 @@ from ..arithmetic.intervals import Point, holds
 from ..arithmetic.questions import Negation, Places, Question
 from ..arithmetic.translation import Untranslatable
 from ..language.terms import FALSE, Variable, declaration, free, subterms
+from . import effort
 
 # Z3's own count of its work, not seconds: a slow machine reaches the same verdict.
 RESOURCE_LIMIT = 400_000
@@ -87,6 +88,7 @@ def _sample(question: Question) -> bool:
     if not all(allowed.values()):
         return False
     for trial in range(SAMPLES if question.symbols else 1):
+        effort.spend(effort.SAMPLE)
         point = {s: rng.choice(values[: 2 + trial // 8]) for s, values in allowed.items()}
         if question.is_counterexample(point):
             return True
@@ -148,6 +150,8 @@ def _solve(
         solver.set("rlimit", RESOURCE_LIMIT)
         solver.set("timeout", 1000 * STALL_SECONDS)
         solver.set("ctrl_c", False)  # Z3 would take the signal for itself.
-        if (verdict := negation.solve(solver, facts)) != z3.unknown:
+        verdict = negation.solve(solver, facts)
+        effort.spend(effort.UNSOLVED if verdict == z3.unknown else effort.SOLVED)
+        if verdict != z3.unknown:
             return verdict, solver.model() if verdict == z3.sat else None
     return z3.unknown, None

@@ -16,7 +16,7 @@ from ...language.averages import Average
 from ...language.expressions import RELATIONS, Named, Notation, unevaluated
 from .grammar import parsed
 from .scope import Scope
-from .sizes import require_small
+from .sizes import size_of
 
 Node = Any  # a Tree or a Token
 HEADS = RELATIONS | {"==": sympy.Eq, "!=": sympy.Ne}
@@ -52,7 +52,14 @@ def conditions(text: str, scope: Scope) -> list[Basic]:
                 f"this is ambiguous: are both of {both} between the two ends? "
                 "Write each condition whole, with its variable first"
             )
-    return list(map(require_small, found))
+    return [_admitted(x, scope) for x in found]
+
+
+def _admitted(formula: Basic, scope: Scope) -> Basic:
+    size = size_of(formula)
+    if scope.referee:
+        scope.referee.require_modest(formula, size)
+    return formula
 
 
 def _may_share_their_ends(one: Basic, other: Basic) -> bool:
@@ -70,7 +77,7 @@ def formula(text: str, scope: Scope) -> Expr:
     if others:
         raise ValueError("expected one formula, and found a list")
     with unevaluated():
-        return require_small(reader.number(first))
+        return _admitted(reader.number(first), scope)
 
 
 def run_of_relations(text: str, scope: Scope) -> list[Any]:
@@ -80,7 +87,7 @@ def run_of_relations(text: str, scope: Scope) -> list[Any]:
         return [
             str(part).replace("==", "=")
             if _is(part, "RELATION")
-            else require_small(reader.number(part))
+            else _admitted(reader.number(part), scope)
             for part in reader.parsed(text, "chain").children
         ]
 

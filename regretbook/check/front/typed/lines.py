@@ -50,12 +50,12 @@ class Line:
         except Refusal as error:
             if not hasattr(error, "line"):
                 quoted = self.typed if len(self.typed) <= 70 else f"{self.typed[:69]}…"
-                said = _reworded(error.args[0])
+                said = reworded(error.args[0])
                 error.args = f"line {self.number}, “{quoted}”: {said}", *error.args[1:]
                 error.line = self.number  # type: ignore[attr-defined]
                 if error._typeset:
                     error._typeset = (
-                        f"**Line {self.number} of the proof.**\n\n{_reworded(error._typeset)}"
+                        f"**Line {self.number} of the proof.**\n\n{reworded(error._typeset)}"
                     )
             raise
         except (TypeError, ValueError) as error:  # A wrong kind of thing is a slip like any other.
@@ -63,7 +63,7 @@ class Line:
                 raise Unreadable(str(error)) from None
 
 
-def _reworded(message: str) -> str:
+def reworded(message: str) -> str:
     return re.sub("|".join(map(re.escape, WORDING)), lambda x: WORDING[x[0]], message)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from sympy import Basic
+from sympy import Basic, Integral
 
 from ... import search
 from ...kernel.citations import Citation
@@ -16,8 +16,10 @@ from ...language.errors import NotProved, Refuted, Undecided, Unreadable
 from ...language.expressions import compare, symbols_of
 from .justifying import Step
 from .lines import Line
+from .sizes import terms_in
 
 MOST_STEPS, MOST_FAULTS = 80, 3
+LARGEST_FORMULA = 1000  # symbols and digits, written out
 
 
 class Verdict(NamedTuple):
@@ -33,11 +35,19 @@ class Referee:
 
     facts_per_line: int
     has_facts: bool
+    has_integrals: bool
     verdicts: list[Verdict] = field(default_factory=list)
 
     @property
     def has_assumed(self) -> bool:
         return any(verdict.outcome != "holds" for verdict in self.verdicts)
+
+    def require_modest(self, formula: Basic, size: int) -> None:
+        """Nothing counts sympy's work on a formula, so an answer's are kept small."""
+        if size * terms_in(formula) > LARGEST_FORMULA:
+            raise ValueError(f"written out, this would have over {LARGEST_FORMULA:,} symbols")
+        if formula.has(Integral) and not self.has_integrals:
+            raise ValueError("this task has no integral, so its answer may have none")
 
     def judged(
         self, line: Line, step: Step, justify: Callable[[Step], Justification]

@@ -15,13 +15,18 @@ class Measure(NamedTuple):
     value: Fraction | None  # that of plain arithmetic on numbers
 
 
-def require_small(formula: Basic) -> Basic:
-    size_of(formula)
-    return formula
-
-
 def size_of(formula: Basic) -> int:
+    """Raise if it is over `LARGEST`."""
     return _measure(formula, {}).size
+
+
+def terms_in(formula: Basic) -> int:
+    """Return how often a part is repeated at most, once sums between numbers are written out."""
+    repeats = 1
+    for _, *ends in formula.limits if isinstance(formula, sympy.Sum) else ():
+        first, last = (_measure(end, {}).value for end in ends)
+        repeats *= 1 if first is None or last is None else max(1, int(last - first) + 1)
+    return repeats * max(map(terms_in, formula.args), default=1)
 
 
 def _measure(expr: Basic, seen: dict[Basic, Measure]) -> Measure:
