@@ -34,6 +34,15 @@ def test_two_different_proofs_are_right(name):
 
 @pytest.mark.slow
 @each
+def test_a_sketch_of_a_right_proof_is_neither_right_nor_wrong(name):
+    for proof in CASES[name]["right"]:
+        sketch, count = re.subn(r"\bby\b.*", "by ?", proof)
+        mark = task_of(name)(sketch if count else "by ?")
+        assert mark.status == "undecided" and "Left to prove" in mark.reason, mark
+
+
+@pytest.mark.slow
+@each
 def test_three_wrong_proofs_are_told_why(name):
     assert len(CASES[name]["wrong"]) >= 3
     for case in CASES[name]["wrong"]:

@@ -17,7 +17,8 @@ PAGE = "chapters/appendix/your_work"
 
 
 def listed(root: Path) -> Iterator[dict[str, Any]]:
-    for (page, exercise), parts in groupby(marked(root), lambda x: (x.page, x.exercise)):
+    in_order = sorted(marked(root), key=lambda x: x.exercise.chapter or 0)
+    for (page, exercise), parts in groupby(in_order, lambda x: (x.page, x.exercise)):
         number = f"{exercise.chapter}. " if exercise.chapter else ""
         yield {
             "page": number + title(cells_of(root / f"{page}.ipynb")),

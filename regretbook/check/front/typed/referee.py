@@ -61,7 +61,7 @@ class Referee:
                 by = justify(step)
                 self.verdicts.append(Verdict(line, "holds", statement))
                 return by
-            if step.is_pure_algebra:
+            if timed(lambda: step.is_pure_algebra):
                 self._require_not_false(step, justify)
             self.verdicts.append(Verdict(line, "open", statement))
         except NotProved as fault:
