@@ -9,6 +9,7 @@ from sympy import Symbol
 from ..symbols import H
 from .formulas import Counterexample, formula, require
 from .marks import Wrong, call, marker
+from .proofs import Task, proof, proof_marker
 from .returned_values import number, require_function
 
 _theta = Symbol("theta", positive=True)
@@ -54,3 +55,38 @@ def charged_visits(visits: Callable[[float, int, int, float], int]) -> str:
 
 def _width(n: int, H: int, S: int, L: float) -> float:
     return min(H, H * math.sqrt(2 * L / n) + 2 * H**2 * S * (L + math.log(S)) / n) if n else H
+
+
+@proof_marker
+def one_tiny_gap() -> Task:
+    """Mark a proof that any floor ε gives a regret bound, at the price of Kε/2."""
+    from .. import probability
+
+    return proof(probability, """
+let k, K, H positive integer
+let C, L, epsilon, delta positive
+let R(K) random
+let F nonnegative random
+let Z[k] adapted
+fact any_floor: R(K) <= sum(E_k(Z(k)) + epsilon/2 for k in 1..K)   with F = 0
+fact charges: sum(really(Z(k)) for k in 1..K) <= C
+fact in_time: known(Z(k), k)   for all k
+fact capped: 0 <= Z(k) <= 2H^2   for all k
+fact events: Pr(F > 0) <= 2 delta (H - 1)/H
+fact level: exp(-L) <= delta/H
+show Pr(R(K) > e/(e - 1) * (C + 2H^2 L) + K epsilon/2) <= 2 delta
+""", may_cite=["multiplicative"], facts_per_line=3)  # fmt: skip
+
+
+@proof_marker
+def clipping_a_sum() -> Task:
+    """Mark a proof that a sum can be clipped term by term, at the price of two factors of 2."""
+    return proof("""
+let x, y nonnegative
+let t positive
+let u, v real
+let clip nonnegative table
+fact kept: clip(u,v) = u   for all u, v with u >= v, v > 0
+fact deleted: clip(u,v) = 0   for all u, v with u < v
+show clip(x + y, t) <= 2 clip(x, t/2) + 2 clip(y, t/2)
+""", facts_per_line=1)  # fmt: skip
