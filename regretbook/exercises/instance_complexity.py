@@ -13,6 +13,7 @@ from ..core.validation import FloatArray
 from ..symbols import Delta
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import NotAttempted, Wrong, call, marker
+from .proofs import Task, proof, proof_marker
 from .returned_values import number
 
 _p, _q = Symbol("p", positive=True), Symbol("q", positive=True)
@@ -83,3 +84,40 @@ def _arrivals(P: FloatArray, start: FloatArray) -> Iterator[FloatArray]:
         for kernel, actions in zip(P, policy, strict=True):
             w = w @ kernel[np.arange(S), actions]
         yield w
+
+
+@proof_marker
+def best_action_too() -> Task:
+    """Mark a proof that sampling the best action too at most doubles the cost of a stage."""
+    return proof("""
+let s, pi, pi_bar integer
+let C, C' positive
+let c, Delta positive table
+let d, w[pi](s) table
+let b[pi] integer table
+fact charge: d(s) = c(s) + 1/Delta(s)^2   for all s
+fact rival: 1/Delta(s)^2 <= c(s)   for all s
+fact roll_in: c(s) <= C w(pi_bar,s)   for all s
+fact slowest: C' w(pi,b(pi)) <= d(b(pi))   for all pi
+show C' <= 2C
+""", facts_per_line=3)  # fmt: skip
+
+
+@proof_marker
+def without_a_solver() -> Task:
+    """Mark a proof that a stage costs no more than serving its states one at a time."""
+    from .. import probability
+
+    return proof(probability, """
+let i, s, b, S positive integer
+let C, T positive
+let c, W positive table
+let w[i](s) nonnegative table
+let w_bar table
+fact total: T = sum(c(s)/W(s) for s in 1..S)
+fact reaches: w(s,s) = W(s)   for all s
+fact mixture: w_bar(s) = sum(c(i)/(W(i) T) * w(i,s) for i in 1..S)   for all s
+fact slowest: C w_bar(b) <= c(b)
+given b <= S
+show C <= sum(c(s)/W(s) for s in 1..S)
+""", may_cite=["one_term"])  # fmt: skip
