@@ -10,6 +10,7 @@ from sympy import Symbol, sqrt
 
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import NotAttempted, Wrong, call, marker, quoted
+from .proofs import Task, proof, proof_marker
 from .returned_values import arm_in, numbers_in, require_function
 
 _b = Symbol("b", positive=True)
@@ -103,3 +104,51 @@ def best_ratio(factor: Any, best: Any) -> str:
 
     require(ratio, "=", sqrt(2), reason)
     return "No other $b$ has a smaller factor."
+
+
+@proof_marker
+def wrong_guesses() -> Task:
+    """Mark a proof that in a bandit all the phases together cost at most 192 L C*."""
+    return proof("""
+let a, ell, n, A positive integer
+let L, C_star positive
+let Delta[a] positive table
+let N[a] positive integer table
+let k[a](ell) table
+fact charge: k(a,ell) <= 9L * 4^ell   for all a, ell
+fact last_phase: 2^N(a) <= 4/Delta(a)   for all a
+fact complexity: C_star = sum(1/Delta(a)^2 for a in 1..A - 1)
+show sum(sum(k(a,ell) for ell in 1..N(a)) for a in 1..A - 1) <= 192L C_star
+""", facts_per_line=1)  # fmt: skip
+
+
+@proof_marker
+def one_phase() -> Task:
+    """Mark a proof that keeping the leader of one accurate phase loses at most 2x a stage."""
+    return proof("""
+let h, s, a, y, H integer
+let x positive
+let V_star[h](s), V[h](s), Q_hat[h](s,a), r[h](s,a) table
+let pi_star[h](s), pi_hat[h](s) integer table
+let P[h](s,a) average over y
+fact the_end: V_star(H+1,s) = V(H+1,s)   for all s
+fact bellman: V_star(h,s) = r(h,s,a) + P(V_star(h+1,y), h,s,a)
+  for all h, s, a with h <= H, a = pi_star(h,s)
+fact own_bellman: V(h,s) = r(h,s,a) + P(V(h+1,y), h,s,a)
+  for all h, s, a with h <= H, a = pi_hat(h,s)
+fact accurate: |Q_hat(h,s,a) - r(h,s,a) - P(V(h+1,y), h,s,a)| <= x
+  for all h, s, a with h <= H
+fact leader: Q_hat(h,s,a) <= Q_hat(h,s,pi_hat(h,s))   for all h, s, a with h <= H
+given h <= H + 1
+show V_star(h,s) <= V(h,s) + 2x (H + 1 - h)
+""", starter="""
+induct on h, down from H + 1
+base: by the_end
+step:
+  let a = pi_star(h,s)
+  V_star(h,s) = r(h,s,a) + P(V_star(h+1,y), h,s,a)   by bellman
+    <= Q_hat(h,s,a) + x                              by accurate
+    <= Q_hat(h,s,pi_hat(h,s)) + x                    by leader
+    <= V(h,s) + 2x                                   by accurate, own_bellman
+    <= V(h,s) + 2x (H + 1 - h)
+""")  # fmt: skip
