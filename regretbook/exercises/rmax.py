@@ -8,6 +8,7 @@ from sympy import Rational
 from ..core.validation import FloatArray
 from .formulas import formula, require
 from .marks import Wrong, marker
+from .proofs import Task, proof, proof_marker
 from .returned_values import table_from, worst
 
 
@@ -62,3 +63,39 @@ def _backup(
     Lambda, n = 1 / (1 - gamma), np.maximum(counts, 1)
     backup = (sums + gamma * moves @ Q.max(axis=1)) / n + c / np.sqrt(n)
     return np.where(counts > 0, np.minimum(Lambda, backup), Lambda)
+
+
+@proof_marker
+def good_actions() -> Task:
+    """Mark a proof that a policy whose gaps are at most ε loses at most εΛ."""
+    return proof("""
+let s, y, b integer
+let gamma nonnegative
+let epsilon, Lambda positive
+let V_star, V, r, Delta table
+let P average over y
+fact bellman: V(s) = r(s) + gamma P(V(y), s)   for all s
+fact gap: Delta(s) = V_star(s) - r(s) - gamma P(V_star(y), s)   for all s
+fact good: Delta(s) <= epsilon   for all s
+fact worst: V_star(s) - V(s) <= V_star(b) - V(b)   for all s
+given gamma < 1, Lambda = 1/(1 - gamma)
+show V_star(s) - V(s) <= epsilon Lambda
+""")
+
+
+@proof_marker
+def one_sample() -> Task:
+    """Mark a proof that without noise R-MAX makes at most SAH mistakes."""
+    return proof("""
+let t, T, S, A, H positive integer
+let gamma, epsilon, Lambda positive
+let s[t] integer table
+let V_star, U[t], W[t], p[t] table
+fact horizon: gamma = 1 - 1/Lambda
+fact window: H >= Lambda ln(Lambda/epsilon)
+fact optimism: V_star(s(t)) <= U(t)   for all t
+fact explore_or_exploit: W(t) >= U(t) - Lambda (p(t) + gamma^H)   for all t
+fact certain: p(t) (1 - p(t)) = 0   for all t
+fact few_escapes: sum(p(t) for t in 1..T) <= S A H
+show sum(indicator(V_star(s(t)) - W(t) > epsilon) for t in 1..T) <= S A H
+""")
