@@ -10,6 +10,7 @@ from sympy import Rational
 from .choices import far_from_zero, require_pulls
 from .formulas import Counterexample, formula, require
 from .marks import marker
+from .proofs import Task, proof, proof_marker
 
 
 @marker
@@ -65,3 +66,53 @@ class _Sweeps:
             )
             if first - second > needed:
                 self.chosen = leader
+
+
+@proof_marker
+def decaying_epsilon() -> Task:
+    """Mark a proof that exploring with probability c/t costs a logarithm."""
+    return proof("""
+let a, t, A, T positive integer
+let c positive
+let C real
+let Delta[a] nonnegative table
+let n_bar[a] table
+fact cost: C = sum(Delta(a) n_bar(a) for a in 1..A)
+fact exploring: n_bar(a) = c/A * sum(1/t for t in 1..T)   for all a
+show C <= c/A * (1 + ln(T)) sum(Delta(a) for a in 1..A)
+""", facts_per_line=2)  # fmt: skip
+
+
+@proof_marker
+def no_m_suits() -> Task:
+    """Mark a proof that explore-then-commit pays a root of T on some bandit, whatever m is."""
+    return proof("""
+let m, T positive integer
+let W real
+let Delta positive
+fact exploring: W >= m Delta   for all Delta with Delta <= 1
+fact committing: W >= (1 - m Delta) (T - 2m) Delta   for all Delta with Delta <= 1
+given 2m <= T
+show W >= (sqrt(T) - 1)/2
+""", facts_per_line=2)  # fmt: skip
+
+
+@proof_marker
+def smallest_gap() -> Task:
+    """Mark a proof that a floor under the gaps is enough to bound explore-then-commit's regret."""
+    return proof("""
+let a, m, A, T positive integer
+let g positive
+let R random
+let Delta[a] table
+fact theorem: E(R) <= sum(m Delta(a) + T Delta(a) exp(-m Delta(a)^2) for a in 2..A)
+fact at_least: Delta(a) >= g   for all a with a >= 2
+fact at_most: Delta(a) <= 1   for all a
+given g <= 1
+show E(R) <= (A - 1) (m + T exp(-m g^2))
+""", starter="""
+E(R) <= sum(m Delta(a) + T Delta(a) exp(-m Delta(a)^2) for a in 2..A)   by theorem
+  <= sum(m + T Delta(a) exp(-m Delta(a)^2) for a in 2..A)               by at_most
+  <= sum(m + T g exp(-m g^2) for a in 2..A)                             by at_least
+  <= (A - 1) (m + T exp(-m g^2))
+""")  # fmt: skip
