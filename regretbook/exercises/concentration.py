@@ -11,6 +11,7 @@ from ..check.display.typeset import told_apart
 from ..symbols import Delta, m, sigma
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import Wrong, marker
+from .proofs import Task, proof, proof_marker
 from .returned_values import table_from
 
 
@@ -57,3 +58,36 @@ def upper_bound_fails(too_low: Callable[[float, float, int], float]) -> str:
             f"sequences of rewards gives {shown[1]}.{clue}"
         )
     return f"It agrees with a list of all the sequences of rewards, in {len(cases)} cases."
+
+
+@proof_marker
+def median_of_means() -> Task:
+    """Mark a proof that the median of k empirical means has an exponential tail."""
+    from .. import probability
+
+    return proof(probability, """
+let j, k positive integer
+let mu real
+let epsilon positive
+let M, B[j] random
+fact apart: independent(B(j), j)   for all j
+fact zero_or_one: 0 <= B(j) <= 1   for all j
+fact chebyshev: E(B(j)) <= 1/4   for all j
+fact median: sum(B(j) for j in 1..k) >= k/2   with |M - mu| >= epsilon
+show Pr(|M - mu| >= epsilon) <= exp(-k/8)
+""", may_cite=["hoeffding_bounded"], facts_per_line=3)  # fmt: skip
+
+
+@proof_marker
+def luckiest_arm() -> Task:
+    """Mark a proof that the largest of A subgaussian errors has mean at most σ√(2 ln A)."""
+    return proof("""
+let a, A positive integer
+let lambda, sigma positive
+let M, Z[a] random
+fact jensen: E(M) <= ln(E(exp(lambda M)))/lambda   for all lambda
+fact largest: exp(lambda M) <= sum(exp(lambda Z(a)) for a in 1..A)   for all lambda
+fact subgaussian: E(exp(lambda Z(a))) <= exp(lambda^2 sigma^2/2)   for all a, lambda
+given A >= 2
+show E(M) <= sigma sqrt(2 ln(A))
+""")
