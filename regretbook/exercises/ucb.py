@@ -11,6 +11,7 @@ from .choices import require_largest_index
 from .derivations import require_at_most
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import Wrong, marker
+from .proofs import Task, proof, proof_marker
 
 _s, _x = Symbol("s", positive=True), Symbol("x", positive=True)
 
@@ -117,3 +118,37 @@ def write_ucb1(agent: Any) -> str:
     return require_largest_index(
         agent, lambda arm: arm.mean + math.sqrt(2 * math.log(arm.t) / arm.n)
     )
+
+
+@proof_marker
+def overtaking() -> Task:
+    """Mark a proof that a well-sampled suboptimal arm seldom has a higher index than the best."""
+    return proof("""
+let mu, mu_star real
+let b, delta positive
+let mu_hat, U, U_star random
+fact index: U = mu_hat + b
+fact margin: mu + 2b <= mu_star
+fact noise: Pr(mu_hat - mu >= b) <= delta
+fact optimism: Pr(U_star < mu_star) <= delta
+show Pr(U >= U_star) <= 2 delta
+""", starter="""
+Pr(U >= U_star) <= Pr(U >= mu_star)   by optimism
+  = Pr(mu_hat + b >= mu_star)         by index
+  <= Pr(mu_hat - mu >= b)             by margin
+  <= 2 delta                          by noise
+""")  # fmt: skip
+
+
+@proof_marker
+def pessimism() -> Task:
+    """Mark a proof that a pessimist's gap is at most twice the best arm's bonus."""
+    return proof("""
+let a, i, a_star integer
+let mu[a], mu_hat[a], Delta[a] table
+let b[a] positive table
+fact gaps: Delta(a) = mu(a_star) - mu(a)   for all a
+fact accurate: |mu_hat(a) - mu(a)| <= b(a)   for all a
+fact cautious: mu_hat(a) - b(a) <= mu_hat(i) - b(i)   for all a
+show Delta(i) <= 2 b(a_star)
+""")
