@@ -9,6 +9,7 @@ from ..symbols import A, T
 from .choices import IndexReferee, require_pulls, stacks
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import marker
+from .proofs import Task, proof, proof_marker
 
 _C = Symbol("C", positive=True)
 
@@ -53,3 +54,42 @@ class _Blocks:
         self.block.add(arm, reward)
         if sum(self.block.n) == self.block.T:
             self._begin(2 * self.block.T)
+
+
+@proof_marker
+def no_gaps() -> Task:
+    """Mark a proof that UCB's regret is at most 9√(AT ln T), for rewards in [0, 1]."""
+    return proof("""
+let a, A, T positive integer
+let R random
+let Delta[a] table
+fact theorem: E(R) <= 8 sqrt(A T ln(T)) + 3 sum(Delta(a) for a in 1..A)
+fact small_gaps: Delta(a) <= 1   for all a
+fact at_most_T: R <= T
+given T >= 2
+show E(R) <= 9 sqrt(A T ln(T))
+""")
+
+
+@proof_marker
+def uneven_noise() -> Task:
+    """Mark a proof that arms with their own constants cost the root of T times their sum."""
+    return proof("""
+let a, A, T positive integer
+let x, V positive
+let R random
+let Delta[a], n_bar[a] nonnegative table
+let C[a] positive table
+fact decomposition: E(R) = sum(Delta(a) n_bar(a) for a in 1..A)
+fact seldom: Delta(a)^2 n_bar(a) <= C(a)   for all a
+fact all_pulls: sum(n_bar(a) for a in 1..A) = T
+fact at_most_T: n_bar(a) <= T   for all a
+fact total: sum(C(a) for a in 1..A) = V
+show E(R) <= sqrt(V T)
+""", starter="""
+E(R) = sum(Delta(a) n_bar(a) for a in 1..A)     by decomposition
+  <= sum(sqrt(C(a) n_bar(a)) for a in 1..A)     by seldom
+  <= sqrt(sum(C(a) n_bar(a) for a in 1..A))
+  <= sqrt(sum(C(a) T for a in 1..A))            by at_most_T
+  = sqrt(V T)                                   by total
+""")  # fmt: skip
