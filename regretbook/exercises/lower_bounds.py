@@ -11,6 +11,7 @@ from ..core.validation import FloatArray
 from .choices import ROUNDING
 from .formulas import formula
 from .marks import Wrong, marker
+from .proofs import Task, proof, proof_marker
 from .returned_values import table_from
 
 #: The means, the expected counts and the margin.
@@ -69,3 +70,52 @@ def nearest_alternative(nearest: Callable[[FloatArray, FloatArray, float], Any])
                 f"alternative has {shown[1]}."
             )
     return f"It is allowed, and has the least divergence, on {len(_CASES)} fixed bandits."
+
+
+@proof_marker
+def free_look() -> Task:
+    """Mark a proof that an arm costs a constant if every arm's reward is seen in every round."""
+    return proof("""
+let m nonnegative integer
+let T positive integer
+let x, Delta positive
+let n random
+let p[m] table
+fact pulls: E(n) = sum(p(m) for m in 0..T-1)
+fact two_means: p(m) <= exp(-m Delta^2)   for all m
+fact series: sum(exp(-m x) for m in 1..T) <= 1/x   for all x, T
+show Delta E(n) <= Delta + 1/Delta
+""")
+
+
+@proof_marker
+def too_good() -> Task:
+    """Mark a proof that a learner that beats the Lai–Robbins constant pays √T elsewhere."""
+    return proof("""
+let T, k positive integer
+let R, R', D real
+let n_bar, d nonnegative
+fact cost: R = n_bar/10
+fact leaves: n_bar <= 5k
+fact deficit: k <= ln(T)/ln(3/2) + 1
+fact divergence: D = n_bar d
+fact close: d <= ln(3/2)/10
+fact change_of_measure: R + R' >= T/200 * exp(-D)
+show R' >= sqrt(T)/250 - k/2
+""")
+
+
+@proof_marker
+def all_alternatives() -> Task:
+    """Mark a proof of the minimax lower bound that averages over the raised arm."""
+    return proof("""
+let a, A, T positive integer
+let W real
+let Delta positive
+let n_bar[a], s[a] nonnegative table
+fact worst: W >= T Delta (1 - s(a))   for all a
+fact pinsker: s(a) <= n_bar(a)/T + Delta/2 * sqrt(n_bar(a))   for all a
+fact all_pulls: sum(n_bar(a) for a in 1..A) = T
+fact roots: sum(sqrt(n_bar(a)) for a in 1..A) <= sqrt(A T)
+show W >= T Delta (1 - 1/A - Delta/2 * sqrt(T/A))
+""")
