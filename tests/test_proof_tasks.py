@@ -144,6 +144,21 @@ def test_a_long_search_stops_at_a_count_of_its_work(monkeypatch):
     assert task(answer) == mark and task("by algebra")
 
 
+def test_a_case_is_ruled_out_by_a_claim_only_if_the_claim_contradicts_it():
+    task = exercises.proof("let x, y, z real\nfact a: x <= y\nfact b: y <= 1\nshow x <= 1")
+    answer = "case x > 1:\n claim big: y > {} by a\n by big, b\ncase otherwise: by algebra"
+    assert task(answer.format(1))
+    assert [task(answer.format(y)).status for y in (0, 2)] == ["wrong", "wrong"]
+    assert task(answer.format(1).replace("by a\n", "by ?\n")).status == "undecided"
+    assert not task("case x > 1:\n claim big: y > 1 by a\n by big, b\ncase otherwise: by big")
+
+
+def test_a_false_step_about_means_is_refuted_at_one_outcome():
+    task = exercises.proof("let X random\nlet c positive\nshow Pr(X >= c) <= E(|X|)/c")
+    reason = task("Pr(X >= c) <= E(X/c)\n<= E(|X|)/c").reason
+    assert "Inside the mean, it needs indicator(X >= c) <= X/c; but at" in reason
+
+
 def test_one_answer_leaves_nothing_behind_for_the_next():
     answer = "let Z table\nclaim mine: Z({0}) <= Z({0})\n" + RIGHT
     assert TASK(answer.format("1")) and TASK(answer.format("1, 2"))

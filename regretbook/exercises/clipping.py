@@ -85,7 +85,7 @@ def clipping_a_sum() -> Task:
 let x, y nonnegative
 let t positive
 let u, v real
-let clip nonnegative table
+let clip(u,v) nonnegative table
 fact kept: clip(u,v) = u   for all u, v with u >= v, v > 0
 fact deleted: clip(u,v) = 0   for all u, v with u < v
 show clip(x + y, t) <= 2 clip(x, t/2) + 2 clip(y, t/2)

@@ -16,7 +16,13 @@ MARKUP = re.compile(r"[\\`*\[\]&~]|<(?![ =])|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 OPENS_WITH_A_WORD = re.compile(
     r"(an?|the|this|written|could|that|it|after|in|no|give|write|before) [a-z]{2}"
 )
-AS_SHE_TYPES = {r"\*\*": "^", r"(?<=\S)\*(?=\S)": "·", r"\bAbs\(": "abs(", r"\bM(in|ax)\(": r"m\1("}
+AS_SHE_TYPES = {
+    r"\*\*": "^",
+    r"(?<=\S)\*(?=\S)": "·",
+    r"\bAbs\(": "abs(",
+    r"\blog\(": "ln(",
+    r"\bM(in|ax)\(": r"m\1(",
+}
 
 
 def mark_of(referee: Referee, lines: list[Line], stop: Exception | None = None) -> Mark:

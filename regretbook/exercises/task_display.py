@@ -13,35 +13,53 @@ from ..check.display.typeset import markdown, tex
 from ..check.front.typed import documents
 from ..check.front.typed.proofs import Goal
 from ..check.front.typed.reasons import is_general
+from ..check.front.typed.scope import Scope
 from ..check.language.averages import Average
 from ..check.language.expressions import Named, symbols_of
 from ..check.language.text import as_typed
 
 SIGNS = {"positive": "> 0", "nonnegative": r"\ge 0", "negative": "< 0", "nonpositive": r"\le 0"}
+ONLY_AN_INDEX = re.compile(r"integer \$[^<>]*?(?<!\\[gl]e [01])\$")  # That goes without saying.
 
 
 def displayed(goal: Goal, definitions: Sequence[str], offered: Sequence[str], most: int) -> str:
     """Return Markdown."""
     scope = goal.scope
     own: list[Any] = [x for name in offered if not is_general(x := scope.facts[name])]
-    whole = Basic(goal.statement, *goal.given, *(fact.statement for fact in own))
+    whole = Basic(goal.statement, *goal.given, *(x for f in own for x in (f.statement, *f.given)))
     entries = _entries(whole)
-    letters = ((x, x in fact.for_all) for fact in own for x in symbols_of([fact.statement]))
-    worth_saying = (
-        x for x, varies in letters if not varies or not x.is_integer and x.is_nonnegative
-    )
-    given = Declared(Basic(goal.statement, *worth_saying), (), goal.given, None, True)._hypotheses()
+    fixed = (x for fact in own for x in symbols_of([fact.statement]) if x not in fact.for_all)
+    given = Declared(Basic(goal.statement, *fixed), (), goal.given, None, True)._hypotheses()
     given += filter(None, (_declared(entry, goal.statement) for entry in entries))
+    given = [x for x in given if not ONLY_AN_INDEX.fullmatch(x)]
     parts = [" ".join(map(markdown, definitions))]
     parts += f"**Goal**{', for ' * bool(given)}{'; '.join(given)}:", f"$${tex(goal.statement)}$$"
     if offered:
-        says = (documents.sentence(scope.facts[name], scope.unwritten) for name in offered)
+        says = (_sentence(scope.facts[name], scope) for name in offered)
         limit = f", at most {most} on a line" * (len(offered) > most)
         parts.append(f"**You may cite**{limit}:")
         parts.append("\n".join(f"- `{x}`: {words}" for x, words in zip(offered, says, strict=True)))
     if legend := list(_legend(whole, entries)):
         parts.append(f"**Type** {', '.join(legend)}.")
     return "\n\n".join(filter(None, parts))
+
+
+def _sentence(fact: Any, scope: Scope) -> str:
+    """Give a variable's sign, unless it is only the place of an entry."""
+    walk, outside = preorder_traversal(fact.statement), set()
+    for part in walk:
+        outside.add(part)
+        if isinstance(part, AppliedUndef):
+            walk.skip()
+
+    def signed(x: Symbol) -> str:
+        return tex(x) + _sign(x) * (x in outside and not is_general(fact))
+
+    return documents.sentence(fact, scope.unwritten, signed)
+
+
+def _sign(x: Basic) -> str:
+    return next((f" {sign}" for name, sign in SIGNS.items() if getattr(x, f"is_{name}")), "")
 
 
 def _parts(formula: Basic) -> Iterator[Basic]:
@@ -58,25 +76,27 @@ def _parts(formula: Basic) -> Iterator[Basic]:
 
 
 def _entries(formula: Basic) -> list[Basic]:
-    """Return the shortest use of each table, name and law, in order of appearance."""
+    """Return the plainest use of each table, name and law, in order of appearance."""
     uses: dict[str, list[Basic]] = {}
     for part in _parts(formula):
         if isinstance(part, AppliedUndef | Named | Average):
             uses.setdefault(as_typed(part).partition("(")[0], []).append(part)
     hidden = {"E", "E_k", "draw", "past", "part", "parts"}
-    return [
-        min(x, key=lambda y: len(as_typed(y))) for name, x in uses.items() if name not in hidden
-    ]
+    return [min(x, key=_plainness) for name, x in uses.items() if name not in hidden]
+
+
+def _plainness(entry: Basic) -> tuple[int, int]:
+    """An entry such as w(s,s) would hide which place is which."""
+    return len(entry.args) - len(set(entry.args)), len(as_typed(entry))
 
 
 def _declared(entry: Basic, goal: Basic) -> str:
     """Say what a table's declaration says of it, since a proof may use that without citing it."""
     if not isinstance(entry, AppliedUndef):
         return ""
-    signs = (f" {x}" for name, x in SIGNS.items() if getattr(entry, f"is_{name}"))
-    sign = "" if goal.has(entry.func) else next(signs, "")  # The goal's are with its hypotheses.
-    kind = "integer " * bool(entry.is_integer)
-    return f"{kind}${tex(entry)}{sign}$" * bool(kind or sign)
+    is_said = goal.has(entry.func) and not entry.is_integer  # with the goal's hypotheses
+    sign = "" if is_said else _sign(entry)
+    return f"{'integer ' * bool(entry.is_integer)}${tex(entry)}{sign}$" * bool(sign)
 
 
 def _legend(whole: Basic, entries: list[Basic]) -> Iterator[str]:
@@ -86,6 +106,10 @@ def _legend(whole: Basic, entries: list[Basic]) -> Iterator[str]:
         typed, typeset = as_typed(thing).replace(", ", ","), tex(thing)
         if typed != re.sub(r"\\(?:left|right|operatorname)|[{} ]", "", typeset):
             yield f"`{typed}` for ${typeset}$"
+    if whole.has(chance.draw.table):
+        yield "`really(…)` round a table, for its value at the draw that was made"
+    if any(as_typed(x).startswith("E_k(") for x in parts if isinstance(x, Average)):
+        yield r"`E_k(…)` for $\mathbb{E}_k$"
     for total in [x for x in parts if isinstance(x, Sum)][:1]:
         index, first, last = map(as_typed, total.limits[-1])
         yield f"`sum(… for {index} in {first}..{last})` for a sum"

@@ -46,7 +46,12 @@ class _TypedPrinter(StrPrinter):
         return self._call(expr)
 
     def _print_Average(self, expr: Basic) -> str:
-        return self._call(expr.args[2], expr.args[0])
+        said = self._call(expr.args[2], expr.args[0])
+        is_a_chance = said.startswith("E(indicator(") and expr.args[0].is_Piecewise
+        return f"Pr{said[len('E(indicator') : -1]}" if is_a_chance else said
+
+    def _print_Exp1(self, expr: Basic) -> str:
+        return "e"
 
     def _print_Piecewise(self, expr: Basic) -> str:
         (value, condition), *others = (case.args for case in expr.args)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 from typing import NoReturn
 
 from ...arithmetic.algebra import substitute
@@ -17,12 +19,12 @@ from ...language.terms import Table, Term, shape, subterms
 from ...language.text import as_typed, shown
 from ...search.instances import Matcher, entries
 from ...search.matching_sums import ways_inside
-from ..refusals import BY_ALGEBRA, FROM_FACTS
+from ..refusals import BY_ALGEBRA, FROM_FACTS, UNKNOWN_SUMS
 from ..steps import Derivation
 from .justifying import Step
 from .reasons import Use, is_general
 from .scope import Scope
-from .usable import Usable, admitted
+from .usable import Usable, admitted, is_about_a_whole
 
 MOST_SUGGESTIONS = 12
 
@@ -41,6 +43,8 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
     except Undecided as error:
         words = as_typed(compare(step.left, step.relation, step.right))  # The line is quoted.
         why = error.args[0].replace(f"that {words}", "this step", 1).replace(words, "this step", 1)
+        if scope.referee and UNKNOWN_SUMS in why:
+            why = _of_one_term(step) or why
         if not step.reasons.uses:  # The reader cited nothing.
             why, error._typeset = (x.replace(FROM_FACTS, BY_ALGEBRA) for x in (why, error._typeset))
         advice = timed(lambda: [*_faults(step, scope), *_suggestion(step, scope)])
@@ -50,11 +54,42 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
     raise Undecided("this step needs too long a search: split it into smaller steps")
 
 
+def _of_one_term(step: Step) -> str | None:
+    """Values for whole sums or means say little. Give them for a term, if the terms line up."""
+    if timed(
+        lambda: step.reasons.uses and is_about_a_whole(step.reasons.uses, step.sides, step.context)
+    ):
+        return None
+    for pairs in ways_inside(step.left, step.right)[::-1]:
+        for pair in pairs:
+            term = replace(step.for_a_term(pair), tries=count())
+            if values := _values_against(term):
+                how = "Term by term" if pair.range else "Inside the mean"
+                needed = as_typed(compare(term.left, term.relation, term.right))
+                return f"This step does not follow {FROM_FACTS}. {how}, it needs {needed}; {values}"
+    return None
+
+
+def _values_against(step: Step) -> str | None:
+    try:
+        if not timed(step.plan):
+            by = Justification(timed(lambda: step.wide.lemmas))
+            Derivation.of(step.left, [(step.relation, step.right, "", by)], step.given).proved()
+    except Refuted as error:
+        return "that fails" + str(error).removeprefix(error.args[0])
+    except (Undecided, TypeError, ValueError) as error:
+        values = str(error).replace(UNKNOWN_SUMS, "").partition(": at ")[2]
+        return values and f"but at {values}"
+    return None
+
+
 def _faults(step: Step, scope: Scope) -> Iterator[str]:
-    strangers = step.near.strangers
+    strangers = [use for use in step.near.strangers if use in step.further.strangers]
+    if any(use.choices is not None for use in step.reasons.uses):
+        strangers = []  # They may be there for a general statement's premises.
     for use in strangers:
         yield f"The fact {use.name} does not mention anything on this line"
-        if places := sorted(map(shown, _fixed_places(use))):
+        if not scope.referee and (places := sorted(map(shown, _fixed_places(use)))):
             yield f"It is about one {places[0]}: perhaps add “for all {', '.join(places)}”"
     for use, _, proviso in step.wide.unserved:
         if use in step.reasons.uses and use not in strangers:
@@ -62,6 +97,8 @@ def _faults(step: Step, scope: Scope) -> Iterator[str]:
                 proviso = f"{whole[1]} to be declared an integer, or an integer table"
             yield f"The fact {use.name} needs {proviso}, which is not known here"
     ways = ways_inside(step.left, step.right)
+    if scope.referee:  # She cannot change the task's declarations.
+        return
     if ways and step.reasons.uses and (not step.is_defined() or step.relation in "<>"):
         yield (
             "A fact cannot show that a term of a sum or an average is defined or positive. "

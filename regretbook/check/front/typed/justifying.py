@@ -87,11 +87,19 @@ class Step:
         """Cite what is `known` if the step needs it only to make sense, as a denominator may."""
         if not known or self.is_defined():
             return self
-        for more in [*([use] for use in reversed(known)), known]:
-            uses = tuple(dict.fromkeys([*more, *self.reasons.uses]))
-            if (step := replace(self, reasons=replace(self.reasons, uses=uses))).is_defined():
+        for use in reversed(known):
+            if (step := self._citing([use])).is_defined():
                 return step
-        return self
+        if not self._citing(needed := list(known)).is_defined():
+            return self
+        for spare in known:
+            if self._citing(fewer := [x for x in needed if x is not spare]).is_defined():
+                needed = fewer
+        return self._citing(needed)
+
+    def _citing(self, more: Sequence[Use]) -> "Step":
+        uses = tuple(dict.fromkeys([*more, *self.reasons.uses]))
+        return replace(self, reasons=replace(self.reasons, uses=uses))
 
     def is_defined(self) -> bool:
         with suppress(NotProved):
@@ -178,7 +186,7 @@ class Step:
     def _term_by_term(self) -> Plan | None:
         for pairs in ways_inside(self.left, self.right):
             with suppress(NotProved, TypeError, ValueError):
-                plans = [self._for_a_term(pair) for pair in pairs]
+                plans = [self.for_a_term(pair)._plan() for pair in pairs]
                 if not (terms := [x for x in zip(pairs, plans, strict=True) if x[1]]):
                     continue
                 wholes = tuple(pair.whole(Citation.of(plan.lemma)) for pair, plan in terms if plan)
@@ -189,11 +197,9 @@ class Step:
                     return replace(found, by=Justification(others, termwise=each))
         return None
 
-    def _for_a_term(self, pair: Pair) -> Plan | None:
+    def for_a_term(self, pair: Pair) -> "Step":
         relation, given = FOR_A_TERM.get(self.relation, self.relation), pair.hypotheses(self.given)
-        return replace(
-            self, left=pair.left, relation=relation, right=pair.right, given=given
-        )._plan()
+        return replace(self, left=pair.left, relation=relation, right=pair.right, given=given)
 
     def _by_cases(self) -> Plan | None:
         """Where the provisos of a fact fail, the step may hold without that fact."""

@@ -9,7 +9,7 @@ from sympy import Eq, S, Symbol
 
 from ...arithmetic.algebra import substitute
 from ...arithmetic.context import Context
-from ...chance import omega, parts, past, spare
+from ...chance import omega, parts, past, path, spare
 from ...kernel.citations import Citation
 from ...kernel.congruence import unchanged
 from ...kernel.rules import Lemma
@@ -82,7 +82,8 @@ class Knowing:
     def _why_not(self, entry: Term) -> str:
         head, places = shape(self.change[1])
         ends = [substitute(x, dict.fromkeys(_spare(x), S.Zero)) for x in places[-3:-1]]
-        wanted = f"is known before step {shown(ends[0])}"
+        is_adapted = any(isinstance(x, Variable) and x.declared == path for x in shape(entry)[1])
+        wanted = f"is known {'after' if is_adapted else 'before'} step {shown(ends[0])}"
         if head != FORGETFUL[0]:
             which = " to ".join(dict.fromkeys(map(shown, ends)))
             wanted = f"depends on part {which} of the outcome alone"

@@ -277,16 +277,22 @@ class Goal:
         return self._concluded(Cases(tuple(branches)))
 
     def _branch(self, body: list[Line]) -> Justification:
-        """A lone `by` is checked with the split, so that its facts may rule the case out."""
-        if [line.keyword for line in body] == ["by"]:
-            with body[0].blamed():
-                step = self._whole(Reasons.read(body[0].rest, self.scope))
-                by = self._judged(body[0], step)
+        """A closing `by` is checked with the split, so that its facts may rule the case out."""
+        here, lines = replace(self, scope=self.scope.inner()), list(body)
+        while len(lines) > 1 and lines[0].keyword == "claim" and lines[-1].keyword == "by":
+            if not any(line.depth <= lines[0].depth for line in lines[1:]):
+                break
+            with (line := lines.pop(0)).blamed():
+                here._claim(line, lines)
+        if [line.keyword for line in lines] == ["by"]:
+            with lines[0].blamed():
+                step = here._whole(Reasons.read(lines[0].rest, here.scope))
+                by = here._judged(lines[0], step)
             if not by.termwise:
-                self._lead(body[0])
-                self.outline.append(Part(self.depth, reasons=(self._shown(body[0], step, by),)))
+                self._lead(lines[0])
+                self.outline.append(Part(self.depth, reasons=(here._shown(lines[0], step, by),)))
                 return by
-        return Justification((self.proved(body)._cited(),))
+        return Justification((here.proved(lines)._cited(),))
 
     def _require_cover(self, cases: list[Basic]) -> None:
         """The kernel would refuse a gap too, but only after each case had been proved."""

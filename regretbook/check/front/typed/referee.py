@@ -56,7 +56,7 @@ class Referee:
             raise Unreadable(f"an answer may have at most {MOST_STEPS} steps")
         statement = compare(step.left, step.relation, step.right)
         try:
-            self._require_few_facts(step)
+            self._require_few_facts(line, step)
             if not step.reasons.is_open:
                 by = justify(step)
                 self.verdicts.append(Verdict(line, "holds", statement))
@@ -70,12 +70,14 @@ class Referee:
             self.verdicts.append(Verdict(line, "fails", statement, fault))
         return Justification((timed(lambda: self._on_trust(statement, step)),))
 
-    def _require_few_facts(self, step: Step) -> None:
+    def _require_few_facts(self, line: Line, step: Step) -> None:
         names = sorted({use.name for use in step.reasons.uses + step.reasons.served} - {""})
         if len(names) > (most := self.facts_per_line):
+            uncited = [name for name in names if name.lower() not in line.text.lower()]
+            why = f". It is defined only thanks to {', '.join(uncited)}" * bool(uncited)
             raise Undecided(
                 f"this line uses {len(names)} facts or claims ({', '.join(names)}), "
-                f"and may use {most}. Split it into smaller steps"
+                f"and may use {most}{why}. Split it into smaller steps"
             )
 
     def _require_not_false(self, step: Step, justify: Callable[[Step], Justification]) -> None:
