@@ -9,6 +9,7 @@ from ..core.validation import FloatArray, IntArray
 from ..symbols import T
 from .formulas import formula, require_equal
 from .marks import Wrong, marker
+from .proofs import Task, proof, proof_marker
 from .returned_values import as_arm, result_of
 
 #: Each arm's pulls, and its total reward.
@@ -73,3 +74,36 @@ def _chances_of_best(counts: IntArray, sums: FloatArray) -> FloatArray:
     posterior /= posterior.sum(axis=1, keepdims=True)
     below = posterior.cumsum(axis=1) - posterior / 2
     return np.array([row @ np.delete(below, a, 0).prod(axis=0) for a, row in enumerate(posterior)])
+
+
+@proof_marker
+def late_news() -> Task:
+    """Mark a proof that a delay of B rounds adds at most B − 1 to an arm's widths."""
+    return proof("""
+let i, j, n integer
+let B, N positive integer
+let beta nonnegative table
+let m[j] integer table
+fact stale: m(j) >= j - B   for all j
+fact falls: beta(n) <= beta(i)   for all i, n with i <= n
+fact capped: beta(n) <= 1   for all n
+show sum(beta(m(j)) for j in 1..N) <= B - 1 + sum(beta(j - 1) for j in 1..N)
+""")
+
+
+@proof_marker
+def nearly_right_prior() -> Task:
+    """Mark a proof that a prior that is wrong by a factor C costs at most that factor."""
+    return proof("""
+let A, T positive integer
+let C positive
+let w, M, Y nonnegative random
+fact density: w <= C
+fact best: Y <= M
+fact bayesian: E(M) - E(Y) <= 8 sqrt(A T) + A
+show E(w (M - Y)) <= C (8 sqrt(A T) + A)
+""", starter="""
+E(w (M - Y)) = E(w M) - E(w Y)
+  <= C E(M) - C E(Y)          by density
+  <= C (8 sqrt(A T) + A)      by bayesian
+""")  # fmt: skip
