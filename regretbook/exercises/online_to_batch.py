@@ -13,6 +13,7 @@ from ..episodic.planning import occupancy
 from ..symbols import H, K
 from .formulas import formula, require_equal
 from .marks import Wrong, marker
+from .proofs import Task, proof, proof_marker
 from .returned_values import table_from, worst
 
 _c = Symbol("c", positive=True)
@@ -52,3 +53,39 @@ def way_back(epsilon: Any) -> str:
     best = (2 * H * _c / K) ** Rational(1, 3)
     require_equal(formula(epsilon, "epsilon", [_c, H, K]), best, "epsilon")
     return "That minimises the bound, for all $c$, $H$ and $K$."
+
+
+@proof_marker
+def one_run() -> Task:
+    """Mark a proof that J draws from one run are likely to include a good policy."""
+    return proof("""
+let k integer
+let J, K positive integer
+let x, epsilon, eta positive
+let loss(k) nonnegative random
+let R, q, M random
+fact likely: Pr(R > epsilon K/4) <= eta
+fact regret: R = sum(loss(k) for k in 1..K)
+fact share: q = sum(indicator(loss(k) > epsilon/2) for k in 1..K)/K
+fact draws: M <= x^J   for all x with q <= x
+fact chance: M <= 1
+show E(M) <= 1/2^J + eta
+""")
+
+
+@proof_marker
+def smallest_certificate() -> Task:
+    """Mark a proof that the policy with the smallest certificate is likely to be good."""
+    return proof("""
+let k integer
+let K positive integer
+let B, delta positive
+let loss(k), c[k], G random
+let k_hat integer random
+fact chosen: 1 <= k_hat <= K
+fact smallest: c(k_hat) <= c(k)   for all k with 1 <= k <= K
+fact certified: loss(k) <= c(k)   for all k with G = 1, 1 <= k <= K
+fact total: sum(c(k) for k in 1..K) <= B   with G = 1
+fact likely: Pr(G != 1) <= delta
+show Pr(loss(k_hat) > B/K) <= delta
+""")
