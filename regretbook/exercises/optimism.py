@@ -15,6 +15,7 @@ from ..symbols import A, H
 from .choices import FAR, ROUNDING
 from .formulas import Counterexample, formula, require, require_equal
 from .marks import NotAttempted, Wrong, call, marker
+from .proofs import Task, proof, proof_marker
 from .returned_values import number, require_table, table_from
 
 _h = Symbol("h", positive=True, integer=True)
@@ -123,3 +124,50 @@ def compute_surpluses(surpluses: Callable[[FloatArray, FloatArray, FloatArray], 
         hers = table_from(surpluses, "surpluses", Q.shape, P, r, Q)
         require_table(hers, truth, lambda at: "No later stage has a wrong entry.")
     return f"Every entry is right on {len(tables)} fixed MDPs."
+
+
+@proof_marker
+def without_optimism() -> Task:
+    """Mark a proof that the surpluses bound a greedy policy's loss, optimistic or not."""
+    return proof("""
+let h, s, a, y integer
+let H positive integer
+let pi_star[h](s) integer table
+let V_hat[h](s), V_star[h](s), V[h](s), X[h](s), X_star[h](s) table
+let Q_hat[h](s,a), r[h](s,a), xi[h](s,a) table
+let P[h](s,a) average over y
+fact surplus: xi(h,s,a) = Q_hat(h,s,a) - r(h,s,a) - P(V_hat(h+1,y), h,s,a)
+  for all h, s, a with h <= H
+fact overestimate: V_hat(1,s) - V(1,s) = X(1,s)   for all s
+fact bellman: V_star(h,s) = r(h,s,pi_star(h,s)) + P(V_star(h+1,y), h,s,pi_star(h,s))
+  for all h, s with h <= H
+fact collected: X_star(h,s) = xi(h,s,pi_star(h,s)) + P(X_star(h+1,y), h,s,pi_star(h,s))
+  for all h, s with h <= H
+fact largest: Q_hat(h,s,a) <= V_hat(h,s)   for all h, s, a with h <= H
+fact last: V_hat(H+1,s) = V_star(H+1,s) + X_star(H+1,s)   for all s
+show V_star(1,s) - V(1,s) <= X(1,s) - X_star(1,s)
+""")
+
+
+@proof_marker
+def short_bonus() -> Task:
+    """Mark a proof that a bonus that is short by ε costs at most ε of optimism a stage."""
+    return proof("""
+let h, s, a, y integer
+let H positive integer
+let epsilon nonnegative
+let pi_star[h](s) integer table
+let V_hat[h](s), V_star[h](s), Q_hat[h](s,a), r[h](s,a), b[h](s,a) table
+let P[h](s,a), P_hat[h](s,a) average over y
+fact nearly: P(V_star(h+1,y), h,s,a) <= P_hat(V_star(h+1,y), h,s,a) + b(h,s,a) + epsilon
+  for all h, s, a with h <= H
+fact backup: Q_hat(h,s,a) = min(H, r(h,s,a) + P_hat(V_hat(h+1,y), h,s,a) + b(h,s,a))
+  for all h, s, a with h <= H
+fact largest: Q_hat(h,s,a) <= V_hat(h,s)   for all h, s, a with h <= H
+fact bellman: V_star(h,s) = r(h,s,pi_star(h,s)) + P(V_star(h+1,y), h,s,pi_star(h,s))
+  for all h, s with h <= H
+fact ceiling: V_star(h,s) <= H   for all h, s
+fact last: V_hat(H+1,s) = V_star(H+1,s)   for all s
+given h <= H + 1
+show V_hat(h,s) >= V_star(h,s) - (H + 1 - h) epsilon
+""")
