@@ -12,6 +12,7 @@ from ..episodic.offline import pessimistic_values
 from ..symbols import L, m, n
 from .formulas import Counterexample, formula, require
 from .marks import marker
+from .proofs import Task, proof, proof_marker
 from .returned_values import require_table, table_from
 
 
@@ -68,3 +69,65 @@ def _about(rewards: FloatArray, counts: IntArray, log_term: float, at: tuple[int
         f"That pair pays {rewards[at]:g} and has {counts[at]:,} visits, with $L = {log_term:g}$. "
         "No later stage has a wrong entry."
     )
+
+
+@proof_marker
+def in_expectation() -> Task:
+    """Mark a proof that UCB-VI's expected regret needs no martingale term."""
+    return proof("""
+let k integer
+let H, K positive integer
+let B, delta positive
+let R, G, Z[k], Z_bar[k] random
+fact certificate: R <= sum(Z_bar(k) for k in 1..K)   with G = 1
+fact likely: Pr(G != 1) <= 2 delta
+fact at_worst: R <= H K
+fact widths: Z_bar(k) >= 0   for all k
+fact tower: E(Z_bar(k)) = E(Z(k))   for all k
+fact pigeonhole: sum(Z(k) for k in 1..K) <= B
+show E(R) <= B + 2 delta H K
+""", starter="""
+let I = indicator(G = 1)
+E(R) <= E(I R) + H K Pr(G != 1)                         by at_worst
+  <= E(I R) + 2 delta H K                               by likely
+  <= E(I sum(Z_bar(k) for k in 1..K)) + 2 delta H K     by certificate
+   = E(I sum(Z(k) for k in 1..K)) + 2 delta H K         by tower
+  <= B + 2 delta H K                                    by pigeonhole
+""")  # fmt: skip
+
+
+@proof_marker
+def covering_one_policy() -> Task:
+    """Mark a proof that pessimism needs data on only one optimal policy."""
+    return proof("""
+let h, s integer
+let H, S, K positive integer
+let C, L positive
+let pi_hat real
+let loss table
+let w[h](s), b[h](s), n[h](s) nonnegative table
+fact pessimism: loss(pi_hat) <= sum(2 sqrt(S) w(h,s) b(h,s) for h in 1..H for s in 1..S)
+fact bonus: b(h,s) = H sqrt(L/(2 n(h,s)))   for all h, s with n(h,s) > 0
+fact covered: n(h,s) >= K w(h,s)/C   for all h, s
+fact total: sum(w(h,s) for s in 1..S) = 1   for all h
+show loss(pi_hat) <= H^2 S sqrt(2C L/K)
+""")
+
+
+@proof_marker
+def realised_regret() -> Task:
+    """Mark a proof that the rewards really earned obey nearly the same bound."""
+    from .. import probability
+
+    return proof(probability, """
+let k, H, K positive integer
+let B, L, delta positive
+let V_star real
+let R random
+let Y[k] adapted
+fact regret: R = sum(V_star - E_k(Y(k)) for k in 1..K)
+fact basic: Pr(R > B) <= 2 delta
+fact seen: known(Y(k), k)   for all k
+fact range: 0 <= Y(k) <= H   for all k
+show Pr(K V_star - sum(really(Y(k)) for k in 1..K) > B + H sqrt(K L/2)) <= 2 delta + exp(-L)
+""", may_cite=["realised_sums"], facts_per_line=3)  # fmt: skip
