@@ -145,7 +145,8 @@ def test_a_long_search_stops_at_a_count_of_its_work(monkeypatch):
 
 
 def test_a_case_is_ruled_out_by_a_claim_only_if_the_claim_contradicts_it():
-    task = exercises.proof("let x, y, z real\nfact a: x <= y\nfact b: y <= 1\nshow x <= 1")
+    text = "let x, y real\nfact a: x <= y\nfact b: y <= 1\nshow x <= 1"
+    task = exercises.proof(text, facts_per_line=2)
     answer = "case x > 1:\n claim big: y > {} by a\n by big, b\ncase otherwise: by algebra"
     assert task(answer.format(1))
     assert [task(answer.format(y)).status for y in (0, 2)] == ["wrong", "wrong"]
@@ -156,7 +157,7 @@ def test_a_case_is_ruled_out_by_a_claim_only_if_the_claim_contradicts_it():
 def test_a_false_step_about_means_is_refuted_at_one_outcome():
     task = exercises.proof("let X random\nlet c positive\nshow Pr(X >= c) <= E(|X|)/c")
     reason = task("Pr(X >= c) <= E(X/c)\n<= E(|X|)/c").reason
-    assert "Inside the mean, it needs indicator(X >= c) <= X/c; but at" in reason
+    assert "Inside the mean it says indicator(X >= c) <= X/c, but at" in reason
 
 
 def test_one_answer_leaves_nothing_behind_for_the_next():

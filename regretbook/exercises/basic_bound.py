@@ -104,7 +104,7 @@ let h, s integer
 let H, S, K positive integer
 let C, L positive
 let pi_hat real
-let loss table
+let loss(pi) table
 let w[h](s), b[h](s), n[h](s) nonnegative table
 fact pessimism: loss(pi_hat) <= sum(2 sqrt(S) w(h,s) b(h,s) for h in 1..H for s in 1..S)
 fact bonus: b(h,s) = H sqrt(L/(2 n(h,s)))   for all h, s with n(h,s) > 0

@@ -100,7 +100,7 @@ def rare_rewards() -> Task:
     return proof("""
 let n, L positive
 let mu_hat, U nonnegative
-let kl table
+let kl(p,q) table
 fact index: n kl(mu_hat,U) <= L
 fact parabola: (U - mu_hat)^2 <= 2 max(mu_hat, U) kl(mu_hat,U)
 given mu_hat <= U

@@ -29,8 +29,9 @@ def displayed(goal: Goal, definitions: Sequence[str], offered: Sequence[str], mo
     whole = Basic(goal.statement, *goal.given, *(x for f in own for x in (f.statement, *f.given)))
     entries = _entries(whole)
     fixed = (x for fact in own for x in symbols_of([fact.statement]) if x not in fact.for_all)
-    given = Declared(Basic(goal.statement, *fixed), (), goal.given, None, True)._hypotheses()
-    given += filter(None, (_declared(entry, goal.statement) for entry in entries))
+    letters = Basic(*symbols_of([goal.statement]), *fixed)
+    given = Declared(letters, (), goal.given, None, True)._hypotheses()
+    given += (_declared(x) for x in entries if isinstance(x, AppliedUndef) and _sign(x))
     given = [x for x in given if not ONLY_AN_INDEX.fullmatch(x)]
     parts = [" ".join(map(markdown, definitions))]
     parts += f"**Goal**{', for ' * bool(given)}{'; '.join(given)}:", f"$${tex(goal.statement)}$$"
@@ -90,13 +91,9 @@ def _plainness(entry: Basic) -> tuple[int, int]:
     return len(entry.args) - len(set(entry.args)), len(as_typed(entry))
 
 
-def _declared(entry: Basic, goal: Basic) -> str:
+def _declared(entry: Basic) -> str:
     """Say what a table's declaration says of it, since a proof may use that without citing it."""
-    if not isinstance(entry, AppliedUndef):
-        return ""
-    is_said = goal.has(entry.func) and not entry.is_integer  # with the goal's hypotheses
-    sign = "" if is_said else _sign(entry)
-    return f"{'integer ' * bool(entry.is_integer)}${tex(entry)}{sign}$" * bool(sign)
+    return f"{'integer ' * bool(entry.is_integer)}${tex(entry)}{_sign(entry)}$"
 
 
 def _legend(whole: Basic, entries: list[Basic]) -> Iterator[str]:

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import NoReturn
+
+from sympy import Add, Sum
 
 from ...arithmetic.algebra import substitute
 from ...calculus.definedness import legal
@@ -14,8 +17,8 @@ from ...kernel.justifications import Justification
 from ...kernel.rules import Lemma, fixed_by
 from ...language.clock import timed
 from ...language.errors import NotProved, Refuted, Undecided
-from ...language.expressions import compare, parse
-from ...language.terms import Table, Term, shape, subterms
+from ...language.expressions import compare, operands, parse, symbols_of
+from ...language.terms import Mean, Table, Term, has, shape, subterms
 from ...language.text import as_typed, shown
 from ...search.instances import Matcher, entries
 from ...search.matching_sums import ways_inside
@@ -45,6 +48,8 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
         why = error.args[0].replace(f"that {words}", "this step", 1).replace(words, "this step", 1)
         if scope.referee and UNKNOWN_SUMS in why:
             why = _of_one_term(step) or why
+        if scope.referee and step.reasons.uses:  # None of them applied, and the advice says why.
+            why = why.replace(BY_ALGEBRA, FROM_FACTS)
         if not step.reasons.uses:  # The reader cited nothing.
             why, error._typeset = (x.replace(FROM_FACTS, BY_ALGEBRA) for x in (why, error._typeset))
         advice = timed(lambda: [*_faults(step, scope), *_suggestion(step, scope)])
@@ -56,18 +61,25 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
 
 def _of_one_term(step: Step) -> str | None:
     """Values for whole sums or means say little. Give them for a term, if the terms line up."""
-    if timed(
-        lambda: step.reasons.uses and is_about_a_whole(step.reasons.uses, step.sides, step.context)
-    ):
-        return None
-    for pairs in ways_inside(step.left, step.right)[::-1]:
-        for pair in pairs:
+    for pair in (ways_inside(step.left, step.right) or [[]])[0]:
+        if timed(partial(_is_meant_termwise, step, Sum if pair.range else Mean)):
             term = replace(step.for_a_term(pair), tries=count())
             if values := _values_against(term):
                 how = "Term by term" if pair.range else "Inside the mean"
-                needed = as_typed(compare(term.left, term.relation, term.right))
-                return f"This step does not follow {FROM_FACTS}. {how}, it needs {needed}; {values}"
+                says = as_typed(compare(term.left, term.relation, term.right))
+                return f"This step does not follow {FROM_FACTS}. {how} it says {says}, {values}"
     return None
+
+
+def _is_meant_termwise(step: Step, kind: type) -> bool:
+    """Not if a fact is about a total, or if a part of the line would have to be shared out."""
+    if not all(has(side, kind) for side in step.sides):
+        return False
+    if kind is Mean:
+        return not is_about_a_whole(step.reasons.uses, step.sides, step.context)
+    left, right = (set(operands(side, Add)) for side in (step.left, step.right))
+    is_all_summed = all(part.has(Sum) for part in left ^ right)
+    return is_all_summed and not any(has(_statement(use), Sum) for use in step.reasons.uses)
 
 
 def _values_against(step: Step) -> str | None:
@@ -76,7 +88,7 @@ def _values_against(step: Step) -> str | None:
             by = Justification(timed(lambda: step.wide.lemmas))
             Derivation.of(step.left, [(step.relation, step.right, "", by)], step.given).proved()
     except Refuted as error:
-        return "that fails" + str(error).removeprefix(error.args[0])
+        return "which fails" + str(error).removeprefix(error.args[0])
     except (Undecided, TypeError, ValueError) as error:
         values = str(error).replace(UNKNOWN_SUMS, "").partition(": at ")[2]
         return values and f"but at {values}"
@@ -91,7 +103,11 @@ def _faults(step: Step, scope: Scope) -> Iterator[str]:
         yield f"The fact {use.name} does not mention anything on this line"
         if not scope.referee and (places := sorted(map(shown, _fixed_places(use)))):
             yield f"It is about one {places[0]}: perhaps add “for all {', '.join(places)}”"
+    on_the_line = set(map(str, symbols_of([step.left, step.right, *step.given])))
     for use, _, proviso in step.wide.unserved:
+        unmatched = set(map(str, use.fact.general)) - on_the_line  # as the index of a sum is
+        if scope.referee and unmatched & set(re.findall(r"[\w']+", proviso)):
+            continue
         if use in step.reasons.uses and use not in strangers:
             if whole := re.fullmatch(r"floor\((.+)\) = \1", proviso):
                 proviso = f"{whole[1]} to be declared an integer, or an integer table"
