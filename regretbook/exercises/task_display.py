@@ -52,11 +52,8 @@ def _sentence(fact: Any, scope: Scope) -> str:
         outside.add(part)
         if isinstance(part, AppliedUndef):
             walk.skip()
-
-    def signed(x: Symbol) -> str:
-        return tex(x) + _sign(x) * (x in outside and not is_general(fact))
-
-    return documents.sentence(fact, scope.unwritten, signed)
+    signs = [f"${tex(x)}{_sign(x)}$" for x in fact.for_all if x in outside and _sign(x)]
+    return documents.sentence(fact, scope.unwritten, [] if is_general(fact) else signs)
 
 
 def _sign(x: Basic) -> str:

@@ -116,7 +116,7 @@ def _letter(name: str) -> str:
     """A word is set upright, so that it is not taken for a product of its letters."""
     look = tex(Symbol(name))
     return (
-        rf"\operatorname{{{name}}}" if look == name and name.isalpha() and len(name) > 2 else look
+        rf"\operatorname{{{name}}}" if look == name and name.isalpha() and len(name) > 1 else look
     )
 
 

@@ -1,6 +1,6 @@
 """A whole typed text: declarations, `show` and its proof; or just the proof of a given lemma."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -96,12 +96,11 @@ def _bring_in(own: Fact, scope: Scope) -> None:
     scope.reasons[own.name] = Reason(own.name.replace("_", " "), statement=sentence(own, UNSAID))
 
 
-def sentence(own: Any, unsaid: Collection[Symbol], variable: Callable[[Symbol], str] = tex) -> str:
+def sentence(own: Any, unsaid: Collection[Symbol], signs: Sequence[str] = ()) -> str:
     """Return what a fact says, with its variables, provisos and premises, as text with $TeX$."""
     variables = [x for x in own.for_all if x not in unsaid]
-    tables = (tex(Symbol(x.name)) for x in getattr(own, "tables", ()))
-    every = ", ".join([*tables, *map(variable, variables)])
-    provisos = " and ".join(f"${tex(proviso)}$" for proviso in own.given)
+    every = ", ".join(map(tex, [*(Symbol(x.name) for x in getattr(own, "tables", ())), *variables]))
+    provisos = " and ".join([*signs, *_provisos(own)])
     lead = f", for all ${every}${provisos and ' with '}" if every else provisos and ", if "
     if isinstance(own, Premise) and own.given and all(map(Basic(*own.given).has, variables)):
         lead, provisos = ", for each ", f"${tex(joined(And, list(own.given)))}$"
