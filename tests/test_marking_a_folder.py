@@ -121,6 +121,14 @@ def test_a_proof_is_found_wherever_a_notebook_has_it(tmp_path, cells):
     assert marked(path, tmp_path, TASKS).points == {LINE: 1}
 
 
+@pytest.mark.parametrize(("earlier", "points"), [(RIGHT[LINE], 1), ("1 <= 0", 0)])
+def test_the_proof_that_she_had_right_before_is_marked_too(tmp_path, earlier, points):
+    whole = json.loads(saved({LINE: cell(LINE, "p <= 1")}))
+    whole["answers"][LINE]["right"] = cell(LINE, earlier)
+    (path := tmp_path / "hers.json").write_text(json.dumps(whole), "utf-8")
+    assert marked(path, tmp_path, TASKS).points == {LINE: points}
+
+
 @pytest.mark.parametrize("text", ["(" * 50_000, "x" + ".y" * 40_000, "\0", "#" * 200_000, 5])
 def test_a_cell_that_cannot_be_read_is_left_to_the_instructor(tmp_path, text):
     (path := tmp_path / "hers.json").write_text(saved({LINE: text}), "utf-8")

@@ -160,6 +160,47 @@ def test_a_false_step_about_means_is_refuted_at_one_outcome():
     assert "Inside the mean it says indicator(X >= c) <= X/c, but at" in reason
 
 
+def test_a_chain_may_leave_its_last_step_of_algebra_unsaid():
+    task = exercises.proof("let n, T, A positive\nfact most: T <= A n\nshow n >= T/A")
+    assert task("T <= A n by most") and "The chain proves" in task("T <= 2A n by most").reason
+
+
+def test_a_union_bound_may_cite_several_facts_with_provisos():
+    task = exercises.proof(
+        "let R, B, C, X, Y random\nfact one: R <= B with X <= 0\nfact two: R <= C with Y <= 0\n"
+        "show Pr(R > min(B, C)) <= Pr(X > 0) + Pr(Y > 0)",
+        facts_per_line=2,
+    )
+    assert task("by one, two") and not task("by one")
+    assert not task("Pr(R > min(B, C)) <= Pr(X > 0) by one, two\n<= Pr(X > 0) + Pr(Y > 0)")
+
+
+def test_a_letter_that_the_line_does_not_show_is_asked_for():
+    assert "as in split(x = …)" in exercises.first_proofs.a_value("by split").reason
+
+
+def test_a_table_is_chosen_by_its_name_and_a_wrong_choice_is_shown():
+    answer = """
+    Pr(|M - mu| >= epsilon) <= Pr(sum(B(j) for j in 1..k) >= k/2)   by median
+    <= Pr(sum(B(j) - E(B(j)) for j in 1..k) >= k/4)   by chebyshev
+    <= exp(-k/8)   by hoeffding_bounded(Y = B, b = 0, n = k, x = {}, c = 1), apart, zero_or_one
+    """
+    task = exercises.concentration.median_of_means
+    assert task(answer.format("1/4"))
+    assert "With these choices, hoeffding_bounded says Pr(" in task(answer.format("k/4")).reason
+
+
+def test_a_false_step_about_whole_sums_is_refuted_with_two_terms():
+    task = exercises.proof(
+        "let s integer\nlet S positive integer\nlet w nonnegative table\n"
+        "show sum(sqrt(w(s)) for s in 1..S) <= sqrt(S sum(w(s) for s in 1..S))"
+    )
+    assert task("by algebra")  # by induction on S
+    step = "sum(sqrt(w(s)) for s in 1..S) <= sqrt({} sum(w(s) for s in 1..S))"
+    assert "With S = 2 it says" in task(step.format("")).reason
+    assert "✓" not in task(step.format("max(1, S - 1)")).reason
+
+
 def test_one_answer_leaves_nothing_behind_for_the_next():
     answer = "let Z table\nclaim mine: Z({0}) <= Z({0})\n" + RIGHT
     assert TASK(answer.format("1")) and TASK(answer.format("1, 2"))

@@ -1,7 +1,8 @@
 // Her answers in this browser. Every later edition must read these keys: see docs/site.md.
 //
 // An answer has the cell's `text`, the `time` of its last edit, and perhaps a `verdict`, which has
-// a `status`, its `markdown`, and the text that it is `of`.
+// a `status`, its `markdown`, and the text that it is `of`. If a text of hers was ever right, the
+// last such is kept as `right`, so that she loses nothing by experimenting.
 const OURS = `regretbook:work:${new URL("../..", import.meta.url).pathname}:`;
 const FIRST_EDITION = "regretbook:answer:"; // Bare text, which every copy on the host may read.
 

@@ -26,6 +26,7 @@ function checked([marker, kept]) {
     throw new Error(`its answer to ${marker.slice(0, 60)} is damaged`);
   }
   const { text, time, verdict } = kept;
+  const right = typeof kept.right === "string" ? kept.right : undefined;
   const isWhole = STATUSES.includes(verdict?.status) && typeof verdict.markdown === "string";
-  return [marker, { text, time: Date.parse(time) ? time : null, ...(isWhole && { verdict }) }];
+  return [marker, { text, right, time: Date.parse(time) ? time : null, ...(isWhole && { verdict }) }];
 }

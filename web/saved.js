@@ -25,14 +25,16 @@ function savedAnswer(original, marker) {
     read,
     write: (text) =>
       attempt(() => {
-        keep(marker, text === original ? undefined : { ...answer(marker), text, time: new Date() });
+        const kept = { ...answer(marker), text, time: new Date() };
+        keep(marker, text === original && !kept.right ? undefined : kept);
         lastSeen = text;
       }),
     verdict: () => verdictOn(answer(marker)),
     keepVerdict(verdict) {
       const kept = answer(marker);
       const isHers = kept?.text === verdict.of && markerOf(verdict.of) === marker;
-      if (isHers) attempt(() => keep(marker, { ...kept, verdict }));
+      const right = verdict.status === "right" ? verdict.of : kept?.right;
+      if (isHers) attempt(() => keep(marker, { ...kept, verdict, right }));
     },
     /** Tell `hear` of what happens in another tab, with the text if that has changed. */
     watch: (hear) => onChange(() => hear(lastSeen === read() ? undefined : lastSeen)),

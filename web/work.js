@@ -30,7 +30,6 @@ function made(tag, properties, ...children) {
 }
 
 const counted = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-const isRight = (kept) => verdictOn(kept)?.status === "right";
 const titleOf = (marker) => exercises.find(({ markers }) => markers.includes(marker))?.title ?? marker;
 
 function described(kept) {
@@ -38,10 +37,14 @@ function described(kept) {
   return [STATES[verdictOn(kept)?.status] ?? "Not marked yet", when].filter(Boolean).join(", ");
 }
 
-const folded = (kept) => made("details", {}, made("summary", {}, described(kept)), made("pre", {}, kept.text));
+function folded(kept) {
+  const fold = (words, text) => made("details", {}, made("summary", {}, words), made("pre", {}, text));
+  const earlier = kept.right && kept.right !== kept.text ? fold("✓ Right, before you changed it", kept.right) : "";
+  return made("div", {}, earlier, fold(described(kept), kept.text));
+}
 
 function drawList(hers) {
-  const solved = (some) => some.filter(({ markers }) => markers.every((marker) => isRight(hers[marker]))).length;
+  const solved = (some) => some.filter(({ markers }) => markers.every((marker) => hers[marker]?.right)).length;
   const total = `You have solved ${solved(exercises)} of the ${exercises.length} exercises that mark themselves.`;
   list.replaceChildren(made("p", {}, made("strong", {}, total)));
   for (const page of new Set(exercises.map(({ page }) => page))) {
@@ -75,7 +78,7 @@ function choice([marker, loaded]) {
     {},
     made("legend", {}, titleOf(marker)),
     side("In this browser", here, loaded, "Keep this browser's", () => {}),
-    side("In the file", loaded, here, "Take the file's", () => keep(marker, loaded)),
+    side("In the file", loaded, here, "Take the file's", () => keep(marker, { ...loaded, right: loaded.right ?? here.right })),
   );
 }
 
@@ -84,8 +87,9 @@ function merge(loaded) {
   let taken = 0;
   for (const [marker, kept] of Object.entries(loaded)) {
     const here = answer(marker);
+    const verdict = verdictOn(here) ?? kept.verdict;
+    keep(marker, here ? { ...here, verdict, right: here.right ?? kept.right } : kept);
     if (here && here.text !== kept.text) waiting.set(marker, kept);
-    else if (!verdictOn(here)) keep(marker, here ? { ...here, verdict: kept.verdict } : kept);
     taken += !here;
   }
   const differ = ` This browser has ${counted(waiting.size, "different answer")}: choose below.`;

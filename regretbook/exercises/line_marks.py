@@ -6,11 +6,15 @@ from collections.abc import Iterator
 from ..check import Refuted
 from ..check.display.typeset import tex
 from ..check.front.refusals import UNKNOWN_SUMS
-from ..check.front.typed.lines import Line, reworded
+from ..check.front.typed.lines import Line, reworded, split_at
 from ..check.front.typed.referee import Referee
 from .marks import Mark, quoted
 
 UNSETTLED = "could neither prove nor refute|needs too long a search|stalled for|nested too deeply"
+IF_IT_IS_TRUE = (
+    "In those values, each sum or mean is just an unknown number. If you are sure of the step, "
+    "it may be two ideas at once: give each its own line."
+)
 BLAME = re.compile(r"line \d+, “(.*?)”: (.*)", re.DOTALL)
 MARKUP = re.compile(r"[\\`*\[\]&~]|<(?![ =])|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 OPENS_WITH_A_WORD = re.compile(
@@ -39,10 +43,11 @@ def mark_of(referee: Referee, lines: list[Line], stop: Exception | None = None) 
     elif stop:
         faults[at], blame = stop, BLAME.fullmatch(str(stop))
         place = f"Line {at}, {quoted(blame[1])}. " if blame else ""
+        report = [x for x in report if not x.startswith(f"- ✓ Line {at},")]
         report.append(f"- ✗ {place}{_said(blame[2] if blame else str(stop))}")
     listed = "\n\n" + "\n".join(report)
-    if any(UNKNOWN_SUMS in str(fault) for fault in faults.values()):
-        listed += f"\n\n{UNKNOWN_SUMS.lstrip('. ')}."
+    if any(str(fault).endswith(UNKNOWN_SUMS) for fault in faults.values()):
+        listed += f"\n\n{IF_IT_IS_TRUE}"
     if faults and all(re.search(UNSETTLED, str(x), re.IGNORECASE) for x in faults.values()):
         return Mark("undecided", f"The checker could not settle every line.{listed}", [*faults][0])
     if faults:
@@ -56,12 +61,13 @@ def _by_line(referee: Referee) -> Iterator[str]:
     for line in dict.fromkeys(verdict.line for verdict in referee.verdicts):
         unproved = [x for x in referee.verdicts if x.line == line and x.outcome != "holds"]
         heading = f"Line {line.number}, {quoted(line.typed)}"
+        could_cite = referee.has_facts and split_at("by", line.text)[1] is None
         if not unproved:
             yield f"- ✓ {heading}"
         for _, _, statement, fault in unproved:
             if not fault:
                 yield f"- ? {heading}. Left to prove: ${tex(statement)}$."
-            elif isinstance(fault, Refuted) and fault.counterexample and referee.has_facts:
+            elif isinstance(fault, Refuted) and fault.counterexample and could_cite:
                 yield f"- ✗ {heading}. {_said(str(fault))} If a fact rules that out, cite it."
             else:
                 yield f"- ✗ {heading}. {_said(str(fault))}"
@@ -70,7 +76,7 @@ def _by_line(referee: Referee) -> Iterator[str]:
 def _said(message: str) -> str:
     """Return a sentence. It may quote her words, so nothing in it is markup."""
     words = " ".join(reworded(message).replace(UNKNOWN_SUMS, "").replace("$", "＄").split())
-    for pattern, spelling in AS_SHE_TYPES.items():
+    for pattern, spelling in AS_SHE_TYPES.items() if " write " not in words else ():
         words = re.sub(pattern, spelling, words)
     if OPENS_WITH_A_WORD.match(words):  # A name keeps its case.
         words = words[0].upper() + words[1:]

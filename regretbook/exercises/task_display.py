@@ -47,16 +47,21 @@ def displayed(goal: Goal, definitions: Sequence[str], offered: Sequence[str], mo
 
 def _sentence(fact: Any, scope: Scope) -> str:
     """Give a variable's sign, unless it is only the place of an entry."""
-    walk, outside = preorder_traversal(fact.statement), set()
+    walk, outside = preorder_traversal(Basic(fact.statement, *fact.given)), set()
     for part in walk:
         outside.add(part)
         if isinstance(part, AppliedUndef):
             walk.skip()
-    signs = [f"${tex(x)}{_sign(x)}$" for x in fact.for_all if x in outside and _sign(x)]
-    return documents.sentence(fact, scope.unwritten, [] if is_general(fact) else signs)
+    groups: dict[str, list[str]] = {}
+    for x in (x for x in fact.for_all if x in outside and _sign(x) and x not in chance.UNSAID):
+        groups.setdefault(_sign(x), []).append(tex(x))
+    signs = [f"${', '.join(letters)}{sign}$" for sign, letters in groups.items()]
+    return documents.sentence(fact, scope.unwritten, signs)
 
 
 def _sign(x: Basic) -> str:
+    if x.is_integer and x.is_positive:
+        return r" \ge 1"
     return next((f" {sign}" for name, sign in SIGNS.items() if getattr(x, f"is_{name}")), "")
 
 
@@ -79,7 +84,7 @@ def _entries(formula: Basic) -> list[Basic]:
     for part in _parts(formula):
         if isinstance(part, AppliedUndef | Named | Average):
             uses.setdefault(as_typed(part).partition("(")[0], []).append(part)
-    hidden = {"E", "E_k", "draw", "past", "part", "parts"}
+    hidden = {"E", "Pr", "E_k", "draw", "past", "part", "parts"}
     return [min(x, key=_plainness) for name, x in uses.items() if name not in hidden]
 
 
@@ -97,11 +102,11 @@ def _legend(whole: Basic, entries: list[Basic]) -> Iterator[str]:
     parts = list(_parts(whole))
     letters = (x for x in parts if isinstance(x, Symbol) and x not in chance.UNSAID)
     for thing in dict.fromkeys([*entries, *letters]):
-        typed, typeset = as_typed(thing).replace(", ", ","), tex(thing)
+        typed, typeset = as_typed(thing).replace(", ", ",").replace("**", "^"), tex(thing)
         if typed != re.sub(r"\\(?:left|right|operatorname)|[{} ]", "", typeset):
             yield f"`{typed}` for ${typeset}$"
     if whole.has(chance.draw.table):
-        yield "`really(…)` round a table, for its value at the draw that was made"
+        yield "`really(Z(k))` for the value that a $Z_k$ really took, outside $\\mathbb{E}_k$"
     if any(as_typed(x).startswith("E_k(") for x in parts if isinstance(x, Average)):
         yield r"`E_k(…)` for $\mathbb{E}_k$"
     for total in [x for x in parts if isinstance(x, Sum)][:1]:

@@ -44,8 +44,9 @@ def _saved(name: str, answers: dict[str, Any], tasks: Collection[str]) -> Work:
     work = Work(name, others=[marker for marker in answers if marker not in tasks])
     for marker in answers.keys() & tasks:
         match answers[marker]:
-            case {"text": str(cell)}:
-                work.proofs[marker] = _proofs([cell], [marker]).get(marker, [])
+            case {"text": str(cell), **rest}:  # She may have experimented since she was right.
+                cells = [str(rest.get("right", "")), cell]
+                work.proofs[marker] = _proofs(cells, [marker]).get(marker, [])
             case _:
                 work.proofs[marker] = []
     return work

@@ -79,6 +79,17 @@ def test_from_a_sketch_to_the_instructors_table(tab, address, tmp_path):
     assert tab.faults == []
 
 
+def test_an_experiment_or_a_reset_loses_no_right_answer(tab, address):
+    visit(tab, address, FIRST)
+    cell = Cell(box_with(tab, "a_chain("))
+    for reason in "accurate", "index":
+        cell.run(ANSWER.format(reason))
+    cell.press("Reset")
+    visit(tab, address, WORK)
+    expect(tab.locator(".your-work")).to_contain_text("You have solved 1 of")
+    assert tab.locator(".your-work pre").first.text_content() == ANSWER.format("accurate")
+
+
 def test_loading_replaces_nothing_until_she_chooses(tab, address):
     visit(tab, address, FIRST)
     Cell(box_with(tab, "a_chain(")).type("typed here")

@@ -42,8 +42,13 @@ def chosen(fact: Any, typed: tuple[str, ...], line: Basic, scope: Scope) -> tupl
             table = tables[name]
             hidden = (path, outcome)[2 - getattr(table, "hidden", 0) :]
             entry = next(x for x in whole.atoms(AppliedUndef) if x.func == table)
-            if len(places) != (count := len(entry.args) - len(hidden)):
-                raise ValueError(f"{name} has {count} places in this statement")
+            own = [str(x) for x in entry.args[: len(entry.args) - len(hidden)]]
+            if own and not places and all(re.fullmatch(NAME, x) for x in own):
+                is_a_table = text in scope.things and not isinstance(scope.things[text], Basic)
+                places, text = own, f"{text}({', '.join(own)})" if is_a_table else text
+            if len(places) != len(own):
+                form = name + f"({', '.join(own)})" * bool(own)
+                raise ValueError(f"this statement has {form}, so write: {form} = …")
             at = {x: _place(x, scope) for x in places}
             formulas[table] = (*at.values(), *hidden), formula(text, scope.inner(**at))
             words.append(put(table(*formulas[table][0]), formulas[table][1], line))

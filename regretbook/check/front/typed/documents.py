@@ -17,8 +17,10 @@ from ..claims import Claim
 from ..facts import Fact, Premise, fact, relation_of
 from .declarations import declare, define, named, stated
 from .formulas import conditions, joined
+from .knowing import is_about_knowledge
 from .lines import Line, lines_of
 from .proofs import Goal, goal_of, with_its_reason
+from .reasons import is_general
 from .scope import Scope
 
 
@@ -121,8 +123,9 @@ def _shown_alone(claim: Claim, goal: Goal, definitions: list[Part]) -> Claim:
         line = typeset.Line(relation_of(goal.statement), goal.statement.rhs, why)
         chain = Statement(goal.statement.lhs, (line,), goal.given, None, True)
         parts[-1] = last._replace(chain=chain)
-    used = [x for x in scope.facts.values() if isinstance(x, Fact) and x.name in claim.rests_on]
-    formulas = Basic(goal.statement, *(own.statement for own in used))
+    used = (x for x in scope.facts.values() if isinstance(x, Fact) and x.name in claim.rests_on)
+    said = (x for x in used if not (is_general(x) or is_about_knowledge(x)))
+    formulas = Basic(goal.statement, *(own.statement for own in said))
     hypotheses = Declared(formulas, (), goal.given, None, True)._hypotheses()
     whole = *definitions, *_assumed(claim, scope), *_with_its_goal(parts, goal)
     return replace(claim, _outline=Outline(whole, tuple(hypotheses)))

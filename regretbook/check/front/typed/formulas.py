@@ -55,6 +55,11 @@ def conditions(text: str, scope: Scope) -> list[Basic]:
     return [_admitted(x, scope) for x in found]
 
 
+def _opening(part: Node) -> str:
+    """Return the first name or number in it."""
+    return str(part) if isinstance(part, Token) else _opening(part.children[0])
+
+
 def _admitted(formula: Basic, scope: Scope) -> Basic:
     size = size_of(formula)
     if scope.referee:
@@ -173,7 +178,8 @@ class Reader:
                 bare = bare.children[1]
             if sign == "/" and _is(bare, "adjacent"):
                 raise ValueError(
-                    "a product after / is ambiguous, as in 1/2x: write 1/(2x) or (1/2)x"
+                    f"a product after / is ambiguous, at /{_opening(bare)}: as in 1/2x, "
+                    "write 1/(2x) or 1/2 * x"
                 )
             factors.append(self.number(part) if sign == "*" else sympy.Pow(self.number(part), -1))
         return sympy.Mul(*factors)
@@ -182,7 +188,7 @@ class Reader:
         for before, after in pairwise(parts):
             opening = after.children[0] if _is(after, "power") else after
             if _is(opening, "NUMBER"):
-                raise ValueError(f"a sign is missing before {opening}")
+                raise ValueError(f"a sign is missing before {opening}: for a product, write *")
             if (
                 _is(before, "NAME")
                 and _is(opening, "bracket")

@@ -209,8 +209,15 @@ class Step:
                 for case in met, Node(sympy.Not, met):
                     with suppress(NotProved):
                         inner = replace(self, given=(*self.given, case))
-                        if found := inner._with(inner.near.lemmas) or inner._widely():
+                        found = inner._with(inner.near.lemmas) or inner._widely()
+                        if not found and case is met and _fewer_unserved(inner, self):
+                            found = inner._by_cases()  # for the next fact's provisos
+                        if found:
                             branches.append((case, found.by))
                 if len(branches) == 2:
                     return self._with((), move=Cases(tuple(branches)))
         return None
+
+
+def _fewer_unserved(inner: Step, outer: Step) -> bool:
+    return len(inner.near.unserved) < len(outer.near.unserved)

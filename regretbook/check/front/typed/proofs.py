@@ -252,8 +252,19 @@ class Goal:
                     if ends != goal.args:
                         Derivation.of(_minus(*ends), same, self.given).proved()
                     return self._concluded(chain)
+        if (
+            self.scope.referee
+            and not self._follows_from(())
+            and (found := self._follows_from(chain))
+        ):
+            return found  # She may leave the last step of algebra unsaid.
         proves = as_typed(compare(first, relation, last))
         raise Undecided(f"the chain proves {proves}, and the goal is {as_typed(goal)}")
+
+    def _follows_from(self, by: Aids) -> Claim | None:
+        with suppress(NotProved):
+            return self._concluded(by)
+        return None
 
     def _concluded(self, by: Aids | Justification) -> Claim:
         return in_one_step(self.statement, by, self.given).proved()
