@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from copy import deepcopy
 from pathlib import Path
 from zipfile import ZipFile
@@ -137,6 +138,26 @@ def test_from_a_sheet_to_a_table_of_marks(course):
     feedback = (course / "feedback/partly/lecture1/lecture1.html").read_text("utf-8")
     verdicts = re.findall(r"<strong>[✗✓?○] (.*?)\.</strong>", feedback)
     assert verdicts == ["Wrong", "Right", "Undecided"]
+
+
+def test_a_typed_proof_earns_its_points_only_when_it_is_whole(course):
+    def second(command):
+        return command.replace("lecture1", "lecture2")
+
+    cases = tomllib.loads((ROOT / "tests/proofs/gap_independent.toml").read_text("utf-8"))
+    right = cases["no_gaps"]["right"][0]
+    proofs = {"right": right, "sketch": right.replace("by theorem", "by ?"), "blank": "...\n"}
+    run(course, second(SET))
+    for student, proof in proofs.items():
+        sheet = course / "release" / second(SHEET)
+        notebook = filled(sheet, {'answer_4_1 = """\n...\n': f'answer_4_1 = """\n{proof}'})
+        (path := course / "submitted" / student / second(SHEET)).parent.mkdir(parents=True)
+        path.write_text(json.dumps(notebook))
+    run(course, second(AUTOGRADE))
+    with gradebook(course) as book:
+        test = "exercise-4_1-test-1", "lecture2", "lecture2"
+        scores = {student: book.find_grade(*test, student).auto_score for student in proofs}
+    assert scores == {"right": 3, "sketch": 0, "blank": 0}
 
 
 def place(cells, name):

@@ -10,6 +10,8 @@ from collections import Counter
 from itertools import combinations, takewhile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
 from tools.book.tasks import SLOT, marked, task_of
@@ -82,6 +84,17 @@ def test_a_tempting_proof_fails_on_just_one_line(name):
     task = task_of(name)
     mark = task(f"{task._starter}\n# as it was set")
     assert mark.status == "wrong" and mark.reason.count("- ✗") == 1, mark
+
+
+@pytest.mark.slow
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.sampled_from(sorted(CASES)), st.data())
+def test_a_garbled_proof_gets_a_mark_and_no_error(name, data):
+    words = re.findall(r"\w+|\s+|.", data.draw(st.sampled_from(CASES[name]["right"])))
+    place = data.draw(st.integers(0, len(words) - 1))
+    words[place] = data.draw(st.sampled_from(["", "?", "0", "\n", "/", "=", *words]))
+    mark = task_of(name)("".join(words))
+    assert (mark.status == "right") == (not re.search("- [✗?]|`...`", mark.reason)), mark
 
 
 def test_every_chapter_has_proof_exercises_and_all_are_tested():

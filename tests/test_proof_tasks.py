@@ -201,6 +201,11 @@ def test_a_false_step_about_whole_sums_is_refuted_with_two_terms():
     assert "✓" not in task(step.format("max(1, S - 1)")).reason
 
 
+def test_a_refusal_shows_the_mean_that_only_a_cited_fact_has():
+    reason = exercises.first_proofs.an_average("V(h,s) <= 1 + c by bellman, reward").reason
+    assert "Here bellman says V(h, s) = " in reason and "P(V(1 + h, y), h, s)" in reason
+
+
 def test_one_answer_leaves_nothing_behind_for_the_next():
     answer = "let Z table\nclaim mine: Z({0}) <= Z({0})\n" + RIGHT
     assert TASK(answer.format("1")) and TASK(answer.format("1, 2"))

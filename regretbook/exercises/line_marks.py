@@ -61,13 +61,13 @@ def _by_line(referee: Referee) -> Iterator[str]:
     for line in dict.fromkeys(verdict.line for verdict in referee.verdicts):
         unproved = [x for x in referee.verdicts if x.line == line and x.outcome != "holds"]
         heading = f"Line {line.number}, {quoted(line.typed)}"
-        could_cite = referee.has_facts and split_at("by", line.text)[1] is None
+        cites_nothing = split_at("by", line.text)[1] is None
         if not unproved:
             yield f"- ✓ {heading}"
         for _, _, statement, fault in unproved:
             if not fault:
                 yield f"- ? {heading}. Left to prove: ${tex(statement)}$."
-            elif isinstance(fault, Refuted) and fault.counterexample and could_cite:
+            elif isinstance(fault, Refuted) and cites_nothing and referee.has_a_fact_on(statement):
                 yield f"- ✗ {heading}. {_said(str(fault))} If a fact rules that out, cite it."
             else:
                 yield f"- ✗ {heading}. {_said(str(fault))}"

@@ -7,8 +7,6 @@ from functools import cache, wraps
 from inspect import signature
 from typing import Any, Protocol, cast
 
-from sympy import Basic, Integral
-
 from .. import check
 from ..check.display.outline import Part
 from ..check.front.facts import Fact
@@ -129,8 +127,8 @@ class Task:
             return Mark("wrong", f"An answer may have at most {LONGEST_ANSWER:,} characters.")
         if answer.split() == self._starter.split():
             return Mark("not attempted", "This is the proof as it was set. Mend it, and run again.")
-        stated = Basic(self._goal.statement, *(x.statement for x in self._facts.values()))
-        referee = Referee(self._facts_per_line, bool(self._goal.scope.facts), stated.has(Integral))
+        facts: list[Any] = list(self._goal.scope.facts.values())
+        referee = Referee(self._facts_per_line, self._goal.statement, [x.statement for x in facts])
         lines = []
         try:
             lines = lines_of(answer)

@@ -3,33 +3,28 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from itertools import count
 from typing import NoReturn
-
-from sympy import Add, Basic, Integer, Max, Min, Pow, Sum, evaluate, exp, log
 
 from ...arithmetic.algebra import substitute
 from ...calculus.definedness import legal
 from ...chance import UNSAID
 from ...display.typeset import markdown
 from ...kernel.justifications import Justification
-from ...kernel.rules import Lemma, fixed_by
-from ...language.averages import Average
+from ...kernel.rules import fixed_by
 from ...language.clock import timed
 from ...language.errors import NotProved, Refuted, Undecided
-from ...language.expressions import compare, operands, parse, symbols_of
+from ...language.expressions import compare, parse, symbols_of
 from ...language.terms import Mean, Table, Term, free, has, shape, subterms
 from ...language.text import as_typed, shown
 from ...search.instances import Matcher, entries, parts_of
 from ...search.matching_sums import ways_inside
 from ..refusals import BY_ALGEBRA, FROM_FACTS, UNKNOWN_SUMS
 from ..steps import Derivation
+from .counterexamples import in_terms
 from .justifying import Step
 from .reasons import Use, is_general
 from .scope import Scope
-from .usable import Usable, admitted, is_about_a_whole
+from .usable import Usable, admitted
 
 MOST_SUGGESTIONS = 12
 UNMET = "which is not known here"
@@ -50,89 +45,20 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
         words = as_typed(compare(step.left, step.relation, step.right))  # The line is quoted.
         why = error.args[0].replace(f"that {words}", "this step", 1).replace(words, "this step", 1)
         if scope.referee and UNKNOWN_SUMS in why:
-            why = _of_one_term(step) or _of_two_terms(step) or why
+            why = in_terms(step) or why
         if scope.referee and step.reasons.uses:  # None of them applied, and the advice says why.
             why = why.replace(BY_ALGEBRA, FROM_FACTS)
         if not step.reasons.uses:  # The reader cited nothing.
             why, error._typeset = (x.replace(FROM_FACTS, BY_ALGEBRA) for x in (why, error._typeset))
         advice = timed(lambda: [*_faults(step, scope), *_suggestion(step, scope)])
         if scope.referee:
-            advice += timed(lambda: [*_choices(step)])
+            advice += timed(lambda: [*_as_used(step)])
             if any(UNMET in words for words in advice):  # The values would ignore that fact.
                 why = f"This step does not follow {FROM_FACTS}"
         error.args = (". ".join([why[0].upper() + why[1:].removesuffix("."), *advice]),)
         error._typeset += "".join(f" {markdown(x)}." for x in advice) * bool(error._typeset)
         raise
     raise Undecided("this step needs too long a search: split it into smaller steps")
-
-
-def _of_one_term(step: Step) -> str | None:
-    """Values for whole sums or means say little. Give them for a term, if the terms line up."""
-    for pair in (ways_inside(step.left, step.right) or [[]])[0]:
-        if timed(partial(_is_meant_termwise, step, Sum if pair.range else Mean)):
-            term = replace(step.for_a_term(pair), tries=count())
-            if values := _values_against(term):
-                how = "Term by term" if pair.range else "Inside the mean"
-                says = as_typed(compare(term.left, term.relation, term.right))
-                return f"This step does not follow {FROM_FACTS}. {how} it says {says}, {values}"
-    return None
-
-
-def _of_two_terms(step: Step) -> str | None:
-    """Write the sums out, if they all end at one letter and no fact is about a total."""
-    limits = {x for total in Basic(step.left, step.right).atoms(Sum) for x in total.limits}
-    ends = {(first, last) for _, first, last in limits}
-    if len(ends) != 1 or timed(lambda: any(has(_statement(x), Sum) for x in step.reasons.uses)):
-        return None
-    ((first, last),) = ends
-    if not (first.is_Integer and last.is_Symbol):
-        return None
-    second = Integer(int(first) + 1)
-
-    def two_terms(total: Sum) -> Basic:
-        term = total.function
-        for index, *_ in total.limits:
-            term = Add(*(term.xreplace({index: place}) for place in (first, second)))
-        return term
-
-    with evaluate(True):
-        left, right = (x.replace(_is_a_sum, two_terms) for x in (step.left, step.right))
-    given = (*step.given, compare(last, "=", second))
-    if values := _values_against(replace(step, left=left, right=right, given=given, tries=count())):
-        says = f"With {last} = {second} it says {as_typed(compare(left, step.relation, right))}"
-        return f"This step does not follow {FROM_FACTS}. {says}, {values}"
-    return None
-
-
-def _is_a_sum(part: Basic) -> bool:
-    return isinstance(part, Sum)
-
-
-def _is_meant_termwise(step: Step, kind: type) -> bool:
-    """Not if a fact is about a total, or if a part of the line would have to be shared out."""
-    if not all(has(side, kind) for side in step.sides):
-        return False
-    if kind is Mean:
-        curved = Basic(step.left, step.right).atoms(Min, Max, Pow, exp, log)
-        if any(x.has(Average) for x in curved):
-            return False
-        return not is_about_a_whole(step.reasons.uses, step.sides, step.context)
-    left, right = (set(operands(side, Add)) for side in (step.left, step.right))
-    is_all_summed = all(part.has(Sum) for part in left ^ right)
-    return is_all_summed and not any(has(_statement(use), Sum) for use in step.reasons.uses)
-
-
-def _values_against(step: Step) -> str | None:
-    try:
-        if not timed(step.plan):
-            by = Justification(timed(lambda: step.wide.lemmas))
-            Derivation.of(step.left, [(step.relation, step.right, "", by)], step.given).proved()
-    except Refuted as error:
-        return "which fails" + str(error).removeprefix(error.args[0])
-    except (Undecided, TypeError, ValueError) as error:
-        values = str(error).replace(UNKNOWN_SUMS, "").partition(": at ")[2]
-        return values and f"but at {values}"
-    return None
 
 
 def _faults(step: Step, scope: Scope) -> Iterator[str]:
@@ -165,29 +91,25 @@ def _faults(step: Step, scope: Scope) -> Iterator[str]:
         yield "A hypothesis is about one outcome or index. If it is for all, state it as a fact"
 
 
-def _choices(step: Step) -> Iterator[str]:
-    """Say what a general statement came to, and which letters of a fact nothing has chosen."""
+def _as_used(step: Step) -> Iterator[str]:
+    """Say what each cited fact comes to on this line, or which of its letters she must choose."""
     on_the_line = symbols_of([step.left, step.right, *step.given])
     for use in step.reasons.uses:
-        instance = dict(step.near.instances).get(use)
+        said = [shown(parts_of(x)[0]) for its, x in step.near.instances if its == use]
         if use.choices is not None:
-            said = instance and shown(parts_of(instance)[0])
-            yield from [f"With these choices, {use.name} says {said}"] if said else []
+            yield from (f"With these choices, {use.name} says {words}" for words in said[:1])
             continue
-        settled = set(subterms(*_places(use)))
-        settled |= set(map(parse, [*on_the_line, *dict(use.values), *UNSAID]))
-        for x in use.fact.general:
-            if use.fact.assumptions and parse(x) in free(_statement(use)) - settled:
-                yield f"The fact {use.name} is for all {x}: say which, as in {use.name}({x} = …)"
-
-
-def _statement(use: Use) -> Term:
-    assert isinstance(lemma := use.fact.rule, Lemma)
-    return lemma.fact
+        chosen = map(parse, [*on_the_line, *dict(use.values), *UNSAID])
+        open_ = free(use.statement) - {*subterms(*_places(use)), *chosen}
+        if letters := [x for x in use.fact.general if parse(x) in open_ and use.fact.assumptions]:
+            x = letters[0]
+            yield f"The fact {use.name} is for all {x}: say which, as in {use.name}({x} = …)"
+        elif len(said) == 1 and has(use.statement, Mean) and use not in step.near.strangers:
+            yield f"Here {use.name} says {said[0]}"  # The values leave out what is only in a fact.
 
 
 def _places(use: Use) -> set[Term]:
-    shapes = map(shape, subterms(_statement(use)))
+    shapes = map(shape, subterms(use.statement))
     return {x for head, parts in shapes if isinstance(head, Table) for x in parts}
 
 

@@ -14,7 +14,9 @@ from ...display.typeset import tex
 from ...kernel import moves
 from ...kernel.citations import Citation
 from ...kernel.justifications import Justification
+from ...kernel.rules import Lemma
 from ...language.errors import Undecided
+from ...language.terms import Term
 from .declarations import NAME
 from .formulas import formula
 from .scope import Scope
@@ -35,6 +37,11 @@ class Use:
     fact: Citation
     values: tuple[tuple[Basic, Basic], ...] = ()
     choices: str | None = None  # for a general statement, those that were typed, as text with $TeX$
+
+    @property
+    def statement(self) -> Term:
+        assert isinstance(lemma := self.fact.rule, Lemma)
+        return lemma.fact
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from sympy import Basic, Integral
+from sympy import Basic, Integral, Sum
+from sympy.core.function import AppliedUndef
 
 from ... import search
 from ...kernel.citations import Citation
@@ -34,19 +35,24 @@ class Referee:
     """A step that fails, or is left open, is assumed. So the claim then proves nothing."""
 
     facts_per_line: int
-    has_facts: bool
-    has_integrals: bool
+    goal: Basic
+    facts: list[Basic]  # all that the task lets her cite
     verdicts: list[Verdict] = field(default_factory=list)
 
     @property
     def has_assumed(self) -> bool:
         return any(verdict.outcome != "holds" for verdict in self.verdicts)
 
+    def has_a_fact_on(self, statement: Basic) -> bool:
+        """Whether some fact is just about letters, and shares one with `statement`."""
+        plain = (x for x in self.facts if not x.has(AppliedUndef, Sum))
+        return any(x.free_symbols & statement.free_symbols for x in plain)
+
     def require_modest(self, formula: Basic, size: int) -> None:
         """Nothing counts sympy's work on a formula, so an answer's are kept small."""
         if size * terms_in(formula) > LARGEST_FORMULA:
             raise ValueError(f"written out, this would have over {LARGEST_FORMULA:,} symbols")
-        if formula.has(Integral) and not self.has_integrals:
+        if formula.has(Integral) and not Basic(self.goal, *self.facts).has(Integral):
             raise ValueError("this task has no integral, so its answer may have none")
 
     def judged(
@@ -86,7 +92,7 @@ class Referee:
             justify(step)
         except NotProved as fault:
             has_letters = step.left.free_symbols | step.right.free_symbols
-            if isinstance(fault, Refuted) and not (self.has_facts and has_letters):
+            if isinstance(fault, Refuted) and not (self.facts and has_letters):
                 raise
 
     def _on_trust(self, statement: Basic, step: Step) -> Citation:
