@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tools.book.catalogue import ROOT, cells_of, chapter_numbers, statements, text
+from tools.book.catalogue import ROOT, cells_of, chapters, statements, text
 from tools.book.tasks import SLOT, marked, task_of
 
 CASES = {
@@ -97,9 +97,10 @@ def test_a_garbled_proof_gets_a_mark_and_no_error(name, data):
     assert (mark.status == "right") == (not re.search("- [✗?]|`...`", mark.reason)), mark
 
 
-def test_every_chapter_has_proof_exercises_and_all_are_tested():
+def test_every_chapter_with_derivations_has_proof_exercises_and_all_are_tested():
     assert {name for name in MARKED if task_of(name)} == CASES.keys()
     in_chapters = [name for name in CASES if MARKED[name].exercise.chapter]
-    assert {MARKED[name].page for name in in_chapters} == chapter_numbers().keys()
+    derive = {page for page, _, cells in chapters() if "rests on:" in "".join(map(text, cells))}
+    assert len(derive) > 10 and derive <= {MARKED[name].page for name in in_chapters}
     kinds = Counter(CASES[name]["kind"] for name in in_chapters)
     assert kinds.total() >= 40 and len(kinds) == 4 and min(kinds.values()) >= 6

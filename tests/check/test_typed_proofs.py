@@ -211,7 +211,7 @@ def test_a_fact_of_one_s_own_is_proved_in_its_own_names():
         ("let k integer\nlet b table\nfact w: b(k) > 0\nshow b(1) > 0 by w", check.Undecided, 4, "for all k"),
         (SUMS + "fact w: f(k) > 0 for all k\nshow 0 <= sum(1/f(k) for k in 1..K) by w", check.Undecided, 7, "let w positive table"),
         (SUMS + "show f(p(1) + 1) <= g(p(1) + 1) by each", check.Undecided, 6, "an integer table"),
-        (CHANCE + "show 2Pr(X > 0) <= 1", check.Undecided, 2, "at E(indicator(0 < X)) = 1,"),
+        (CHANCE + "show 2Pr(X > 0) <= 1", check.Undecided, 2, "at Pr(0 < X) = 1,"),
         ("let X real\nshow E(X) <= 1", ValueError, 2, "let X random"),
         (SUMS + "show sum(f(k) for k) <= 1", ValueError, 6, "give k its range"),
         ("let m, c real\nfact f: m <= 1 with c > 0\nshow m <= 1 by f", check.Undecided, 3, "f needs c > 0"),

@@ -148,13 +148,25 @@ def test_run_all_shows_no_solution_and_the_saved_chapter_explains_its_slider(tab
         "old => document.querySelector('.widget-html img').src != old", arg=before
     )
     assert page.locator(ERROR).count() == 0
-    assert page.locator(".jp-OutputArea strong:has-text('Not yet attempted')").count() == 6
+    assert page.locator(".jp-OutputArea strong:has-text('Not yet attempted')").count() == 8
     assert page.locator(".jp-MarkdownCell details:not([open])").count() >= 5
     saved = (lab.root / file).read_text(encoding="utf-8")
     assert "image/png" in saved and "2 - sqrt(2)" not in saved and r"2 - \\sqrt" not in saved
 
     page = lab.reopen_without_the_kernel(file)
     page.get_by_text("run the notebook again").first.wait_for(state="attached")
+
+
+def test_a_typed_proof_has_a_verdict_on_each_line_and_her_words_stay_text(lab):
+    proof = "\nU = mu_hat + b by index\n<= mu + 2b by <img src=x> [a](b) *c*\n"
+    sketch = "\nU = mu_hat + b by index\n<= mu + 2b by ?\n"
+    calls = (f'exercises.first_proofs.a_chain("""{text}""")' for text in (sketch, proof))
+    lab.write("proof.ipynb", ["from regretbook import exercises", *calls])
+    marks = lab.run_and_save("proof.ipynb").locator(".jp-OutputArea-output")
+    marks.first.locator("mjx-container").wait_for()
+    assert [x[:8] for x in marks.first.locator("li").all_inner_texts()] == ["✓ Line 2", "? Line 3"]
+    assert marks.last.inner_text().count("<img src=x> [a](b) *c*") == 2
+    assert marks.last.locator("img, a, em").count() == 0
 
 
 def test_a_progress_bar_leaves_nothing_in_the_saved_notebook(lab):

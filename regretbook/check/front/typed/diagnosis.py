@@ -62,7 +62,8 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
 
 
 def _faults(step: Step, scope: Scope) -> Iterator[str]:
-    strangers = [use for use in step.near.strangers if use in step.further.strangers]
+    is_alone = len(step.reasons.uses) == 1  # Otherwise another fact may bring in what it is about.
+    strangers = [x for x in step.near.strangers if is_alone or x in step.further.strangers]
     if any(use.choices is not None for use in step.reasons.uses):
         strangers = []  # They may be there for a general statement's premises.
     for use in strangers:
@@ -95,7 +96,8 @@ def _as_used(step: Step) -> Iterator[str]:
     """Say what each cited fact comes to on this line, or which of its letters she must choose."""
     on_the_line = symbols_of([step.left, step.right, *step.given])
     for use in step.reasons.uses:
-        said = [shown(parts_of(x)[0]) for its, x in step.near.instances if its == use]
+        instances = (cited for its, cited in step.near.instances if its == use)
+        said = [shown(x) for cited in instances for x in parts_of(cited)[:1]]
         if use.choices is not None:
             yield from (f"With these choices, {use.name} says {words}" for words in said[:1])
             continue

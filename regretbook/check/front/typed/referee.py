@@ -1,6 +1,7 @@
 """Follow an answer to a set task: keep a verdict for each line, and go on past one that fails."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -15,6 +16,8 @@ from ...kernel.rules import assumed
 from ...language.clock import timed
 from ...language.errors import NotProved, Refuted, Undecided, Unreadable
 from ...language.expressions import compare, symbols_of
+from ...language.text import written
+from ...search.instances import parts_of
 from .justifying import Step
 from .lines import Line
 from .sizes import terms_in
@@ -62,8 +65,8 @@ class Referee:
             raise Unreadable(f"an answer may have at most {MOST_STEPS} steps")
         statement = compare(step.left, step.relation, step.right)
         try:
-            self._require_few_facts(line, step)
             if not step.reasons.is_open:
+                self._require_few_facts(line, step)
                 by = justify(step)
                 self.verdicts.append(Verdict(line, "holds", statement))
                 return by
@@ -74,7 +77,7 @@ class Referee:
             if sum(verdict.outcome == "fails" for verdict in self.verdicts) + 1 >= MOST_FAULTS:
                 raise
             self.verdicts.append(Verdict(line, "fails", statement, fault))
-        return Justification((timed(lambda: self._on_trust(statement, step)),))
+        return Justification(timed(lambda: self._on_trust(statement, step)))
 
     def _require_few_facts(self, line: Line, step: Step) -> None:
         names = sorted({use.name for use in step.reasons.uses + step.reasons.served} - {""})
@@ -95,8 +98,14 @@ class Referee:
             if isinstance(fault, Refuted) and not (self.facts and has_letters):
                 raise
 
-    def _on_trust(self, statement: Basic, step: Step) -> Citation:
-        general = tuple(symbols_of([statement, *step.given]))
-        lemma, variables = posited(statement, general, step.given, search)
+    def _on_trust(self, statement: Basic, step: Step) -> tuple[Citation, ...]:
+        """If it is defined only thanks to some facts, assume it only where they hold."""
+        with suppress(NotProved):
+            return (self._assumed(statement, step.given),)
+        known = (written(x) for cited in step.wide.lemmas for x in parts_of(cited)[:1])
+        return *step.wide.lemmas, self._assumed(statement, (*step.given, *known))
+
+    def _assumed(self, statement: Basic, given: tuple[Basic, ...]) -> Citation:
+        lemma, variables = posited(statement, tuple(symbols_of([statement, *given])), given, search)
         name = f"step {len(self.verdicts)}, which is not proved"
         return Citation.of(assumed(name, lemma, variables, is_hypothesis=True), name)
