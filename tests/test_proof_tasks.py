@@ -206,6 +206,12 @@ def test_a_refusal_shows_the_mean_that_only_a_cited_fact_has():
     assert "Here bellman says V(h, s) = " in reason and "P(V(1 + h, y), h, s)" in reason
 
 
+def test_a_fact_about_another_entry_of_a_table_is_not_said_to_be_about_something_else():
+    task = exercises.proof("let V, W table\nfact v: V(1) <= 0\nfact w: W(1) <= 0\nshow V(2) <= 0")
+    assert "v does not fit this line" in task("by v").reason
+    assert "w does not mention anything" in task("by w").reason
+
+
 def test_one_answer_leaves_nothing_behind_for_the_next():
     answer = "let Z table\nclaim mine: Z({0}) <= Z({0})\n" + RIGHT
     assert TASK(answer.format("1")) and TASK(answer.format("1, 2"))

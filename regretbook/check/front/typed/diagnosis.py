@@ -67,6 +67,9 @@ def _faults(step: Step, scope: Scope) -> Iterator[str]:
     if any(use.choices is not None for use in step.reasons.uses):
         strangers = []  # They may be there for a general statement's premises.
     for use in strangers:
+        if scope.referee and _tables(use.statement) & _tables(*step.sides):
+            yield f"The fact {use.name} does not fit this line"
+            continue
         yield f"The fact {use.name} does not mention anything on this line"
         if not scope.referee and (places := sorted(map(shown, _fixed_places(use)))):
             yield f"It is about one {places[0]}: perhaps add “for all {', '.join(places)}”"
@@ -108,6 +111,10 @@ def _as_used(step: Step) -> Iterator[str]:
             yield f"The fact {use.name} is for all {x}: say which, as in {use.name}({x} = …)"
         elif len(said) == 1 and has(use.statement, Mean) and use not in step.near.strangers:
             yield f"Here {use.name} says {said[0]}"  # The values leave out what is only in a fact.
+
+
+def _tables(*terms: Term) -> set[Table]:
+    return {head for head, _ in map(shape, subterms(*terms)) if isinstance(head, Table)}
 
 
 def _places(use: Use) -> set[Term]:
