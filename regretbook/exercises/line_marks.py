@@ -22,7 +22,7 @@ OPENS_WITH_A_WORD = re.compile(
 )
 AS_SHE_TYPES = {
     r"\*\*": "^",
-    r"(?<=\S)\*(?=\S)": "·",
+    r"(?<=[\w)'])\*(?=[\w(])": "·",
     r"\bAbs\(": "abs(",
     r"\blog\(": "ln(",
     r"\bM(in|ax)\(": r"m\1(",

@@ -54,7 +54,7 @@ def test_each_statement_is_first_by_its_number_and_by_its_name(tab, disk):
     for page, box in BOXES:
         label = box.label or re.sub(r"\W+", "-", box.title.lower().replace("'", "-")).strip("-")
         queries = [box.reference, box.reference.lower()] if box.number else []
-        queries += [box.name, box.title] if box.name else []
+        queries += [box.name, box.title] if box.name and box.kind != "Hint" else []
         if box.kind in ("Theorem", "Lemma", "Corollary", "Proposition", "Definition"):
             queries.append(box.number)
         for query in queries:  # A few statements share a name.

@@ -129,7 +129,7 @@ def test_a_link_lands_on_its_statement_and_a_citation_on_its_entry(lab):
         (
             "in another notebook",
             "chapters/solutions/ucb_solutions.ipynb",
-            "Solution (Write UCB and UCB1)",
+            "Solution (Why not pessimism?)",
         ),
     ]:
         link = lab.open(ucb).locator(".jp-RenderedMarkdown a:not(details a)", has_text=words).last
@@ -216,5 +216,5 @@ def test_a_sheet_opens_where_it_is_written_and_marks_an_answer(lab):
     page = lab.run_and_save(file)
     assert page.locator(ERROR).count() == 0
     marks = page.locator(".jp-OutputArea .jp-RenderedMarkdown strong")
-    assert marks.all_text_contents() == ["✗ Wrong.", *["○ Not yet attempted."] * 5]
+    assert marks.all_text_contents() == ["✗ Wrong.", *["○ Not yet attempted."] * 7]
     assert page.locator(".jp-RenderedMarkdown a[href*='.ipynb']").count() == 0

@@ -32,9 +32,9 @@ OWNERS = {
     "mathjax, mathjax fonts, wicked-good-xpath": "mathjax/*",
     IN_PYODIDE: "live/pyodide.asm.wasm live/python_stdlib.zip live/pyodide-lock.json",
     "pyodide, stackframe, error-stack-parser, mini-lz4": "live/pyodide.js live/pyodide.asm.js",
-    "@codemirror/view, markdown-it": "live/cell-*.js",
+    "@codemirror/view, markdown-it": "live/cell-*.js live/chunk-*",
     "lark, mpmath, numpy, sympy, z3-solver": "live/libraries.zip",
-    "": "live/live.* live/chunk-* live/worker.js live/book.zip live/sizes.json live/licences.*",
+    "": "live/live.* live/work*.js live/output-* live/book.zip live/sizes.json live/licences.*",
 }
 
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import regretbook
 
-from ..book.catalogue import ROOT, chapter_numbers
+from ..book.catalogue import ROOT, pages
 from ..book.links import REFERENCES
 from ..book.solutions import page_of_solutions
 from ..book.withholding import withheld
@@ -21,6 +21,7 @@ WHEEL = f"regretbook-{regretbook.__version__}-py3-none-any.whl"
 DOWNLOADS_TEXT = f"""\
 There is nothing to install: a cell with an "Edit and run" button runs in your browser. Try
 [exercise](bandits/ucb.ipynb#cell-id=ex-write-ucb), which asks you to write UCB.
+[Your work](appendix/your_work.md) shows what you have solved, and saves your answers as a file.
 
 Take the book with you as {{site-file}}`a PDF <{PDF}>`, or as
 {{site-file}}`an archive of its notebooks <{NOTEBOOKS}>`. To run those, download
@@ -46,7 +47,8 @@ def wheel(folder: Path) -> Path:
 def archive(target: Path) -> None:
     """Pack the pages as the site offers them, with figures, and what they link to."""
     sources, kept_back = BUILD / "html" / "_sources", withheld(ROOT)
-    solved = [page_of_solutions(page) for page in chapter_numbers() if page not in kept_back]
+    solved = [page_of_solutions(page) for page in pages() if page not in kept_back]
+    solved = [page for page in solved if (ROOT / f"{page}.ipynb").exists()]
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as packed:
         for path in sorted(sources.rglob("*.*")):
             packed.write(path, path.relative_to(sources))
