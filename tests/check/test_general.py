@@ -114,7 +114,7 @@ def test_an_unsound_use_is_refused(name):
     ("by", "words"),
     [
         ("markov(Q = W)", "has no Q to choose; it has X, E, x"),
-        ("markov(X(j) = W)", "X has 0 places"),
+        ("markov(X(j) = W)", "this statement has X, so write: X = …"),
         ("markov(E = 2)", "E is an average"),
         ("markov(W)", "choose as in"),
         ("pick(f(i, i) = 1)", "need different names"),
