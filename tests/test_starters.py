@@ -1,6 +1,5 @@
 """Type answers into the starter cells as a reader would, wherever those cells appear."""
 
-import re
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +9,7 @@ import pytest
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers
 from tools.book.needed_code import bound_names
 from tools.book.solutions import code_of, page_cells
+from tools.book.tasks import MARKER
 from tools.homework.sheets import sheets
 from tools.live.runner import Runner
 
@@ -20,7 +20,6 @@ TYPED = {
 }
 #: Any formula may use these.
 SYMPY = "assert sqrt(exp(log(Rational(4, 9)))) * 3 == 2"
-MARKER = re.compile(r"exercises\.(\w+\.\w+)\(")
 
 
 @cache

@@ -84,7 +84,7 @@ def _entries(formula: Basic) -> list[Basic]:
     for part in _parts(formula):
         if isinstance(part, AppliedUndef | Named | Average):
             uses.setdefault(as_typed(part).partition("(")[0], []).append(part)
-    hidden = {"E", "Pr", "E_k", "draw", "past", "part", "parts"}
+    hidden = {"E", "Pr", "E_k", "draw", "past", "parts"}
     return [min(x, key=_plainness) for name, x in uses.items() if name not in hidden]
 
 

@@ -7,7 +7,18 @@ link in each solution's place, and the site and the PDF put the solution there.
 import copy
 from pathlib import Path
 
-from .catalogue import LAB_ONLY, OPENING, Cell, cells_of, page_of, statements, tags, text
+from .catalogue import (
+    LAB_ONLY,
+    OPENING,
+    ROOT,
+    Cell,
+    cells_of,
+    page_of,
+    pages,
+    statements,
+    tags,
+    text,
+)
 from .links import links, moved
 from .needed_code import bound_names, free_names, joined, needed
 from .withholding import withheld, without_solutions
@@ -18,6 +29,12 @@ COPIED = "# Copied from the chapter by `make refresh`."
 
 def page_of_solutions(chapter: str) -> str:
     return f"{FOLDER}/{Path(chapter).name}_solutions"
+
+
+def solutions(root: Path = ROOT) -> dict[Path, Path]:
+    """Return the notebook of solutions for each notebook that has one."""
+    pairs = {root / f"{p}.ipynb": root / f"{page_of_solutions(p)}.ipynb" for p in pages(root)}
+    return {chapter: path for chapter, path in pairs.items() if path.exists()}
 
 
 def code_of(cells: list[Cell]) -> list[str]:

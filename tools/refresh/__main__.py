@@ -16,7 +16,7 @@ from ..book import colab
 from ..book.catalogue import ROOT, cells_of, notebooks, page_of, pages, tags
 from ..book.derivations import Derivations
 from ..book.links import REFERENCES, Labels, complain
-from ..book.solutions import COPIED, page_of_solutions, set_up
+from ..book.solutions import COPIED, set_up, solutions
 from ..book.tasks import with_tasks
 from ..book.tidy import tidy, with_notice
 from ..book.unique_names import require_unique_names
@@ -33,12 +33,6 @@ def refresh(path: Path) -> None:
     ).execute()
     tidy(notebook)
     nbformat.write(notebook, path)
-
-
-def solutions(root: Path = ROOT) -> dict[Path, Path]:
-    """Return the notebook of solutions for each notebook that has one."""
-    pairs = {root / f"{p}.ipynb": root / f"{page_of_solutions(p)}.ipynb" for p in pages(root)}
-    return {chapter: path for chapter, path in pairs.items() if path.exists()}
 
 
 def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 import regretbook
 
-from ..book.catalogue import ROOT, pages
+from ..book.catalogue import ROOT, page_of
 from ..book.links import REFERENCES
-from ..book.solutions import page_of_solutions
+from ..book.solutions import solutions
 from ..book.withholding import withheld
 
 BUILD = ROOT / "_build"
@@ -47,8 +47,7 @@ def wheel(folder: Path) -> Path:
 def archive(target: Path) -> None:
     """Pack the pages as the site offers them, with figures, and what they link to."""
     sources, kept_back = BUILD / "html" / "_sources", withheld(ROOT)
-    solved = [page_of_solutions(page) for page in pages() if page not in kept_back]
-    solved = [page for page in solved if (ROOT / f"{page}.ipynb").exists()]
+    solved = [page_of(path) for own, path in solutions().items() if page_of(own) not in kept_back]
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as packed:
         for path in sorted(sources.rglob("*.*")):
             packed.write(path, path.relative_to(sources))
