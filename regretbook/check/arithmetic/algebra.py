@@ -257,19 +257,19 @@ def build(head: Any, *parts: Term) -> Term:
 
 def substitute(term: Term, values: Mapping[Variable, Term]) -> Term:
     """Replace free variables, all at once, in a term that is defined at those values."""
-    head, parts = shape(term)
-    if not parts:
+    if not shape(term)[1]:
         return values.get(term, term)
-    if head in (sympy.Sum, Mean):
-        return _under_binder(term, frozenset((v, values[v]) for v in free(term) if v in values))
-    return build(head, *(substitute(part, values) for part in parts))
+    return _in_parts(term, frozenset((v, values[v]) for v in free(term).intersection(values)))
 
 
-@lru_cache(maxsize=4096)
-def _under_binder(binder: Node, values: frozenset[tuple[Variable, Term]]) -> Term:
-    body, index, *rest = opened(binder)
-    body, *rest = (substitute(part, dict(values)) for part in (body, *rest))
-    return bound(Mean, body, index, *rest) if binder.head is Mean else total(body, index, *rest)
+@lru_cache(maxsize=16384)
+def _in_parts(term: Term, pairs: frozenset[tuple[Variable, Term]]) -> Term:
+    (head, parts), values = shape(term), dict(pairs)
+    if head not in (sympy.Sum, Mean):
+        return build(head, *(substitute(part, values) for part in parts))
+    body, index, *rest = opened(term)
+    body, *rest = (substitute(part, values) for part in (body, *rest))
+    return bound(Mean, body, index, *rest) if head is Mean else total(body, index, *rest)
 
 
 def summands(term: Term) -> tuple[Term, ...]:

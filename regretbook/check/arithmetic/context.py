@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import Literal
 
 import sympy
 
 from ..language.errors import Refuted, Undecided
-from ..language.terms import FALSE, Node, Term, Variable, declaration, free, has, shape
+from ..language.terms import FALSE, Node, Term, Variable, conjuncts, declaration, free, has, shape
 from ..language.text import shown
 from .algebra import substitute
 from .intervals import Point
@@ -22,7 +23,10 @@ ADVICE = (
 )
 Words = Callable[[], str]  # Most messages are never shown, so none is made before it is.
 MEMORY = 4096
-_PROVED: set[tuple["Context", Term]] = set()  # A step is tried, and then checked with its chain.
+Answer = Literal[True] | Point | None
+# A step is tried in several ways, and then checked with its chain. None is not kept, since another
+# search may do better.
+_ANSWERS: dict[tuple["Context", Term], Answer] = {}
 
 
 @dataclass(frozen=True)
@@ -50,8 +54,18 @@ class Context:
         if not any(map(has_tables, [goal, *self.hypotheses, *self.facts])):
             return self, goal
         known = [*self._eliminated[1], *(substitute(f, self.definitions) for f in self.facts)]
-        goal, known = without_tables(substitute(goal, self.definitions), known)
-        return Context(self.search, tuple(known)), goal
+        goal, in_numbers = without_tables(substitute(goal, self.definitions), *known)
+        return Context(self.search, in_numbers), goal
+
+    def answer(self, goal: Term) -> Answer:
+        """Return True if `goal` follows, a counterexample if it does not, and None if unsure."""
+        if (asked := self.in_numbers(goal)) in _ANSWERS:
+            return _ANSWERS[asked]
+        if (answer := asked[0].question(asked[1]).answer()) is not None:
+            if len(_ANSWERS) >= MEMORY:
+                _ANSWERS.clear()
+            _ANSWERS[asked] = answer
+        return answer
 
     def proves(self, head: type, *sides: Term | int) -> bool:
         """Make a short attempt at a comparison."""
@@ -63,27 +77,21 @@ class Context:
 
     def require(self, goal: Term, statement: Words, failure: Words | None = None) -> None:
         """Prove `goal`, which errors call `statement`; `failure` says what a refutation means."""
-        if self._is_at_hand(goal) or (self, goal) in _PROVED:
+        if all(map(self._is_at_hand, conjuncts(goal))):
             return
-        asked = self, goal
-        context, goal = self.in_numbers(goal)
-        answer = context.question(goal).answer()
-        if answer is None:
+        if (answer := self.answer(goal)) is None:
             raise Undecided(f"could neither prove nor refute that {statement()}. {ADVICE}")
         if answer is not True:
-            values = as_sympy(answer) | context._defined_unknowns(answer)
+            values = as_sympy(answer) | self.in_numbers(goal)[0]._defined_unknowns(answer)
             raise Refuted(failure() if failure else f"{statement()} is false", values)
-        if len(_PROVED) >= MEMORY:
-            _PROVED.clear()
-        _PROVED.add(asked)
 
     def _is_at_hand(self, goal: Term) -> bool:
         """Most provisos are a hypothesis, or follow from the few that speak of no table."""
         if goal in self.hypotheses:
             return True
-        plain = tuple(each for each in self.hypotheses if not has_tables(each))
         if has_tables(goal) or has(goal, sympy.Sum):
             return False
+        plain = tuple(each for each in self.hypotheses if not has_tables(each))
         nearest = tuple(each for each in plain if free(each) <= free(goal))
         fewer = (few for few in (nearest, plain) if len(few) < len(self.hypotheses))
         return any(_quickly_follows(goal, Context(self.search, few)) for few in fewer)
@@ -101,7 +109,7 @@ class Context:
     @cached_property
     def witness(self) -> Point:
         """A point at which the hypotheses hold: without one, anything could be proved."""
-        answer = self.question(FALSE).answer()
+        answer = self.answer(FALSE)
         if answer is True:
             raise Undecided("the hypotheses contradict each other, so they would prove anything")
         if answer is None:

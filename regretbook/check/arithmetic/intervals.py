@@ -59,7 +59,11 @@ def verdict(condition: Term, point: Box, estimate: Estimate = _no_estimate) -> b
         verdicts = [holds(part, point, estimate) for part in parts]
         return decisive if decisive in verdicts else None if None in verdicts else not decisive
     (a, b), (c, d) = (enclose(part, point, estimate) for part in parts)
-    possible = {sign for sign, can in [("<", a < d), ("=", a <= d and c <= b), (">", b > c)] if can}
+    if _is_exact((a, b)) and _is_exact((c, d)):
+        possible = {"=" if a == c else "<" if a < c else ">"}
+    else:
+        cases = ("<", a < d), ("=", a <= d and c <= b), (">", b > c)
+        possible = {sign for sign, can in cases if can}
     wanted = set("<>" if head is sympy.Ne else head.rel_op)
     return True if possible <= wanted else None if possible & wanted else False
 
@@ -71,7 +75,7 @@ def enclose(term: Term, point: Box, estimate: Estimate = _no_estimate) -> Interv
             raise Inconclusive
         return value if isinstance(value, tuple) else (value, value)
     if term.is_Rational:
-        return Fraction(term.p, term.q), Fraction(term.p, term.q)
+        return _exactly(term.p, term.q)
     if term is sympy.E:
         return _exp((Fraction(1), Fraction(1)))
     if term is sympy.pi:
@@ -100,6 +104,16 @@ def enclose(term: Term, point: Box, estimate: Estimate = _no_estimate) -> Interv
     raise Inconclusive
 
 
+@lru_cache(maxsize=1024)
+def _exactly(p: int, q: int) -> Interval:
+    return (x := Fraction(p, q)), x
+
+
+def _is_exact(x: Interval) -> bool:
+    """Most intervals are one number, which need be worked on only once. False says nothing."""
+    return x[0] is x[1]
+
+
 def whole(x: Interval) -> int:
     if math.ceil(x[0]) > x[1]:
         raise Undefined
@@ -110,8 +124,9 @@ def whole(x: Interval) -> int:
 
 def _shortened(x: Interval) -> Interval:
     """Round long fractions outwards, or repeated squaring would never end."""
-    if max(end.denominator for end in x).bit_length() <= LONGEST_EXACT:
-        if max(abs(end.numerator) for end in x).bit_length() > LONGEST_NUMBER:
+    (a, b), (c, d) = x[0].as_integer_ratio(), x[1].as_integer_ratio()
+    if max(b, d).bit_length() <= LONGEST_EXACT:
+        if max(a.bit_length(), c.bit_length()) > LONGEST_NUMBER:
             raise Inconclusive
         return x
     for end in x:
@@ -141,13 +156,17 @@ def _increasing(function: Callable[..., Any], x: Interval) -> Interval:
 
 
 def add(*terms: Interval) -> Interval:
-    result = Fraction(0), Fraction(0)
-    for low, high in terms:
-        result = _shortened((result[0] + low, result[1] + high))
-    return result
+    return reduce(_plus, terms or [_exactly(0, 1)])
+
+
+def _plus(x: Interval, y: Interval) -> Interval:
+    low = x[0] + y[0]
+    return _shortened((low, low if _is_exact(x) and _is_exact(y) else x[1] + y[1]))
 
 
 def _times(x: Interval, y: Interval) -> Interval:
+    if _is_exact(x) and _is_exact(y):
+        return _shortened((product := x[0] * y[0], product))
     if x[0] >= 0 <= y[0]:
         return _shortened((x[0] * y[0], x[1] * y[1]))
     products = [a * b for a in x for b in y]

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal, Protocol
 
 import sympy
 import z3
 
 from ..language import clock
-from ..language.terms import COMPARISONS, Node, Term, Variable, declaration, free, variables
+from ..language.terms import COMPARISONS, Node, Term, Variable, declaration, free, shape, variables
 from .algebra import build, signs
 from .intervals import Point, holds
 from .logarithms import IsPositive, is_zero
@@ -54,10 +55,9 @@ class Question:
 
     def is_counterexample(self, point: Point) -> bool:
         """Test `point` with the true functions and the symbols' own assumptions."""
-        declared = [c for symbol in self.symbols for c in declaration(symbol, symbol)]
-        if (
-            all(holds(condition, point) for condition in [*declared, *self.hypotheses])
-            and holds(self.goal, point) is False
+        declared = (c for symbol in self.symbols for c in declaration(symbol, symbol))
+        if holds(self.goal, point) is False and all(
+            holds(condition, point) for condition in chain(self.hypotheses, declared)
         ):
             self._answer = point
         return self._answer is point
@@ -71,6 +71,8 @@ class Question:
             allowed = {sign for sign in (-1, 0, 1) if holds(Node(self.goal.head, sign, 0), {})}
             if signs(slack) <= allowed or 0 in allowed and is_zero(slack, self.is_positive):
                 self._answer = True
+        if any(_is_weaker(self.goal, hypothesis) for hypothesis in self.hypotheses):
+            self._answer = True
         return self._answer is True
 
     def in_z3(self, *, in_logarithms: bool) -> "Negation | None":
@@ -83,6 +85,19 @@ class Question:
         return None
 
 
+def _is_weaker(goal: Term, known: Term) -> bool:
+    """Most provisos are like x > 0 where x ≥ 1 is known: the goal has at least as much room."""
+    (head, sides), (its_head, its_sides) = shape(goal), shape(known)
+    if head not in _DIRECTION or its_head not in _DIRECTION or free(goal) != free(known):
+        return False
+    room = _DIRECTION[head] * (sides[0] - sides[1])
+    its_room = _DIRECTION[its_head] * (its_sides[0] - its_sides[1])
+    needs_more = head in _STRICT and its_head not in _STRICT
+    return signs(room - its_room) <= ({1} if needs_more else {0, 1})
+
+
+_DIRECTION = {sympy.Gt: 1, sympy.Ge: 1, sympy.Lt: -1, sympy.Le: -1}
+_STRICT = sympy.Gt, sympy.Lt
 Places = list[int]
 
 

@@ -6,7 +6,7 @@ tables. The converse fails: little ties one sum or average to another here.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations, permutations
 
@@ -27,6 +27,7 @@ from ..language.terms import (
     fresh,
     has,
     opened,
+    remembered,
     shape,
     subterms,
     tables_in,
@@ -60,9 +61,10 @@ def has_tables(term: Term) -> bool:
     return isinstance(head, Table) or any(map(has_tables, parts))
 
 
-def without_tables(goal: Term, known: Sequence[Term]) -> tuple[Term, list[Term]]:
+@lru_cache(maxsize=1024)
+def without_tables(goal: Term, *given: Term) -> tuple[Term, tuple[Term, ...]]:
     """Return the goal in unknown numbers, and what is known of them. Every term must be defined."""
-    goal, known = _linear(goal), list(map(_linear, known))
+    goal, known = _linear(goal), list(map(_linear, given))
     done: set[Term] = set()
     while True:
         present = list(dict.fromkeys(x for term in [goal, *known] for x in _unknowns(term)))
@@ -75,7 +77,7 @@ def without_tables(goal: Term, known: Sequence[Term]) -> tuple[Term, list[Term]]
             *(fact for pair in combinations(entries, 2) for fact in _same_place(*pair)),
         ]
         if not (new := [fact for fact in facts if fact not in done]):
-            return _in_unknowns(goal), list(map(_in_unknowns, known))
+            return _in_unknowns(goal), tuple(map(_in_unknowns, known))
         done.update(new)
         known += map(_linear, new)
 
@@ -142,6 +144,7 @@ def _is_always_defined(term: Term) -> bool:
     return not parts or isinstance(head, Table) or head in _ALWAYS_DEFINED
 
 
+@remembered
 def _unknowns(term: Term) -> Iterator[Node]:
     """Yield the entries, sums and averages that have a value if `term` has. In a case, few must."""
     head, parts = shape(term)
@@ -153,6 +156,7 @@ def _unknowns(term: Term) -> Iterator[Node]:
                 yield from _unknowns(part)
 
 
+@remembered
 def _same_place(one: Node, other: Node) -> Iterator[Term]:
     """Two entries of a table are equal if their places are."""
     if one.head == other.head and len(one.parts) == len(other.parts):
@@ -161,6 +165,7 @@ def _same_place(one: Node, other: Node) -> Iterator[Term]:
             yield Node(Or, *(Node(Ne, *pair) for pair in pairs), Node(Eq, one, other))
 
 
+@remembered
 def _facts_about(outer: Node) -> Iterator[Term]:
     """An empty sum is 0, a sum of positive terms is positive, and a chance lies in [0, 1]."""
     body, _, *rest = outer.parts
@@ -173,6 +178,7 @@ def _facts_about(outer: Node) -> Iterator[Term]:
             yield Node(Or, Node(Lt, rest[1], rest[0]), Node(Gt, outer, 0))
 
 
+@lru_cache(maxsize=4096)
 def _makeup(term: Node) -> tuple[frozenset[Table], int, int]:
     """No exchange alters this."""
     heads = [shape(part)[0] for part in subterms(term)]
@@ -185,6 +191,7 @@ def _exchangeable(term: Term) -> int:
     return 1 + sum(map(_exchangeable, sympy.Mul.make_args(term.parts[0])))
 
 
+@remembered
 def _exchanged(outer: Node) -> Iterator[Node]:
     """Make one exchange, at any depth: Σ_i c(i) Σ_j f(i, j) = Σ_j Σ_i c(i) f(i, j)."""
     body, i, *rest = opened(outer)
@@ -198,6 +205,7 @@ def _exchanged(outer: Node) -> Iterator[Node]:
             yield bound(inner.head, bound(outer.head, c * f, i, *rest), j, *its_rest)
 
 
+@remembered
 def _links(longer: Node, shorter: Node) -> Iterator[Term]:
     """A sum is a shorter one, and a few terms at one end."""
     if longer.head is shorter.head is Sum and longer.parts[:2] == shorter.parts[:2]:

@@ -69,7 +69,7 @@ def legal(
     head, parts = shape(term)
     if not parts:
         return at.get(term, term)
-    smooth = free(term) & smooth_in
+    smooth = smooth_in and free(term) & smooth_in
     is_clear_of_0 = (
         head is sympy.Abs and smooth and context.proves(Ne, legal(parts[0], context, at), 0)
     )

@@ -58,7 +58,7 @@ def explain(
 def _counterexample(proof: Proof) -> Counterexample | None:
     with suppress(NotProved, Inconclusive):
         numbers, goal = proof.informed.in_numbers(legal(proof.relation, proof.informed))
-        if (point := numbers.question(goal).answer()) is None or point is True:
+        if (point := numbers.answer(goal)) is None or point is True:
             return None
 
         def value(term: Term) -> tuple[Fraction, Fraction]:

@@ -129,7 +129,7 @@ def _prove_outright(proof: Proof, opinion: SecondOpinion) -> None:
 
 def _prove_from_facts(proof: Proof) -> None:
     try:
-        if (witness := proof.informed.question(FALSE).answer()) is True:
+        if (witness := proof.informed.answer(FALSE)) is True:
             raise Undecided(CONTRADICTION)
         goal = proof.conclusion
         if witness is not None and proof.by.move is None:

@@ -40,7 +40,7 @@ def require_consistent(steps: Sequence[Justification], context: Context, claim: 
 
 def _require_no_counterexample(claim: Term, context: Context) -> None:
     """The claim speaks of nothing that the facts are about, so they cannot make it true."""
-    if (point := context.question(claim).answer()) not in (True, None):
+    if (point := context.answer(claim)) not in (True, None):
         false = Refuted("they give a claim that is false", as_sympy(point))
         raise Undecided(f"{CONTRADICTION}: {false}")
 

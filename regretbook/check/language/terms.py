@@ -5,7 +5,7 @@ So a *term* is a sum, product, power, exponential or logarithm of numbers and of
 sympy every node is one more symbol about which nothing is known.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -121,6 +121,11 @@ TRUE, FALSE = Node(sympy.And), Node(sympy.Or)
 INFINITIES = -sympy.oo, sympy.oo
 
 
+def remembered(generate: Callable[..., Iterator[Term]]) -> Callable[..., tuple[Term, ...]]:
+    """Keep what a generator yields. The steps of one proof ask about much the same terms."""
+    return lru_cache(maxsize=16384)(lambda *terms: tuple(generate(*terms)))
+
+
 def shape(term: Term) -> tuple[Any, tuple[Term, ...]]:
     """Return the head and the parts of any term."""
     clock.tick()
@@ -151,7 +156,7 @@ def tables_in(*terms: Term) -> frozenset[Table]:
     return frozenset(head for head, _ in map(shape, subterms(*terms)) if isinstance(head, Table))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def free(term: Term) -> frozenset[Variable]:
     if isinstance(term, Variable):
         return frozenset([term])

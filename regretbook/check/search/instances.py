@@ -6,6 +6,7 @@ whatever stands round the entry. The result is an ordinary citation, which the k
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -148,9 +149,9 @@ class Matcher:
         (head, parts), (its_head, its_parts) = shape(pattern), shape(target)
         if len(unknown) == 1 and not unknown & self.points:
             (x,) = unknown
-            zero = self._at(pattern - (slope := pattern.coeff(x)) * x, {**values, x: x})
-            if slope.is_Rational and slope and x not in free(pattern - slope * x):
-                return {**values, x: (target - zero) / slope}
+            slope, rest = _as_a_line(pattern, x)
+            if slope.is_Rational and slope and x not in free(rest):
+                return {**values, x: (target - self._at(rest, values)) / slope}
         if head != its_head or len(parts) != len(its_parts) or head in (sympy.Sum, Mean):
             return None
         matched: Values | None = values
@@ -160,6 +161,11 @@ class Matcher:
 
     def _at(self, pattern: Term, values: Values) -> Term:
         return substitute(pattern, self.definitions | values)
+
+
+@lru_cache(maxsize=4096)
+def _as_a_line(pattern: Term, x: Variable) -> tuple[Term, Term]:
+    return (slope := pattern.coeff(x)), pattern - slope * x
 
 
 def parts_of(cited: Citation) -> list[Term]:

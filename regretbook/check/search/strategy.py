@@ -46,7 +46,8 @@ def settle(question: Question, rounds: tuple[bool, ...] = (False, True)) -> None
 
 def try_briefly(question: Question) -> None:
     if not question.is_evident():
-        any(point is None for point in _attempts(question, thorough=False, in_logarithms=False))
+        points = _attempts(question, thorough=False, in_logarithms=False)
+        any(point is None or question.is_counterexample(point) for point in points)
 
 
 def _attempts(question: Question, *, thorough: bool, in_logarithms: bool) -> Iterator[Point | None]:
@@ -58,10 +59,11 @@ def _attempts(question: Question, *, thorough: bool, in_logarithms: bool) -> Ite
 
 
 def _fails_near(question: Question, point: Point) -> bool:
-    return any(
-        question.is_counterexample({s: x.limit_denominator(largest) for s, x in point.items()})
-        for largest in (1, 10, 1000, 10**9, 10**40)
-    )
+    for largest in 1, 10, 1000, 10**9, 10**40:
+        near = {s: x.limit_denominator(largest) for s, x in point.items()}
+        if (fails := question.is_counterexample(near)) or near == point:
+            break
+    return fails
 
 
 @lru_cache(maxsize=4096)
@@ -135,17 +137,7 @@ def _with_basic_facts(negation: Negation, more: Places) -> Places:
 def _solve(
     facts: Places, negation: Negation, *, thorough: bool
 ) -> tuple[z3.CheckSatResult, z3.ModelRef | None]:
-    """Run Z3's two nonlinear solvers. The cost of the first turns on the order of variables."""
-    context = negation.z3
-    nlsat = z3.Tactic("qfnra-nlsat", context)
-    # Gröbner bases can grow coefficients of millions of digits, which the limit does not count.
-    tactics = [
-        nlsat,
-        z3.With(z3.Tactic("smt", context), ctx=context, **{"arith.nl.grobner": False}),
-    ]
-    if thorough:
-        tactics += [z3.With(nlsat, shuffle_vars=True, seed=seed, ctx=context) for seed in (1, 2, 3)]
-    for tactic in tactics:
+    for tactic in _tactics(negation.z3, thorough=thorough):
         solver = tactic.solver()
         solver.set("rlimit", RESOURCE_LIMIT)
         solver.set("timeout", 1000 * STALL_SECONDS)
@@ -155,3 +147,12 @@ def _solve(
         if verdict != z3.unknown:
             return verdict, solver.model() if verdict == z3.sat else None
     return z3.unknown, None
+
+
+def _tactics(context: z3.Context, *, thorough: bool) -> Iterator[z3.Tactic]:
+    """Z3 has two nonlinear solvers. The cost of the first turns on the order of variables."""
+    yield (nlsat := z3.Tactic("qfnra-nlsat", context))
+    # Gröbner bases can grow coefficients of millions of digits, which the limit does not count.
+    yield z3.With(z3.Tactic("smt", context), ctx=context, **{"arith.nl.grobner": False})
+    if thorough:
+        yield from (z3.With(nlsat, shuffle_vars=True, seed=seed, ctx=context) for seed in (1, 2, 3))
