@@ -1,3 +1,4 @@
+import gc
 import os
 
 # The workers fill the cores, and a second thread of BLAS would spin while it waited for one.
@@ -6,6 +7,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import matplotlib
 from hypothesis import settings
 
+gc.set_threshold(10_000)  # At Python's own rate, looking for garbage takes a tenth of the time.
 matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -69,6 +69,7 @@ function offer(cell) {
   button.onclick = async () => {
     button.disabled = true;
     status.textContent = "Loading the editor…";
+    python.begin();
     try {
       const [{ open }] = await scripts();
       // Once it is opened, a proof's source stands above its output, as in any other cell.

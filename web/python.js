@@ -4,9 +4,13 @@ import address from "worker"; // tools/live/build.py
 let worker;
 const waiting = [];
 
+export function begin() {
+  worker ??= start();
+}
+
 /** Resolve to whether the job ended without an error. `hear` gets its progress and outputs. */
 export function run(job, hear) {
-  worker ??= start();
+  begin();
   worker.postMessage(job);
   return new Promise((resolve, reject) => waiting.push({ hear, resolve, reject }));
 }

@@ -137,7 +137,17 @@ def _with_basic_facts(negation: Negation, more: Places) -> Places:
 def _solve(
     facts: Places, negation: Negation, *, thorough: bool
 ) -> tuple[z3.CheckSatResult, z3.ModelRef | None]:
-    for tactic in _tactics(negation.z3, thorough=thorough):
+    """Run Z3's two nonlinear solvers. The cost of the first turns on the order of variables."""
+    context = negation.z3
+    nlsat = z3.Tactic("qfnra-nlsat", context)
+    # Gröbner bases can grow coefficients of millions of digits, which the limit does not count.
+    tactics = [
+        nlsat,
+        z3.With(z3.Tactic("smt", context), ctx=context, **{"arith.nl.grobner": False}),
+    ]
+    if thorough:
+        tactics += [z3.With(nlsat, shuffle_vars=True, seed=seed, ctx=context) for seed in (1, 2, 3)]
+    for tactic in tactics:
         solver = tactic.solver()
         solver.set("rlimit", RESOURCE_LIMIT)
         solver.set("timeout", 1000 * STALL_SECONDS)
@@ -147,12 +157,3 @@ def _solve(
         if verdict != z3.unknown:
             return verdict, solver.model() if verdict == z3.sat else None
     return z3.unknown, None
-
-
-def _tactics(context: z3.Context, *, thorough: bool) -> Iterator[z3.Tactic]:
-    """Z3 has two nonlinear solvers. The cost of the first turns on the order of variables."""
-    yield (nlsat := z3.Tactic("qfnra-nlsat", context))
-    # Gröbner bases can grow coefficients of millions of digits, which the limit does not count.
-    yield z3.With(z3.Tactic("smt", context), ctx=context, **{"arith.nl.grobner": False})
-    if thorough:
-        yield from (z3.With(nlsat, shuffle_vars=True, seed=seed, ctx=context) for seed in (1, 2, 3))
