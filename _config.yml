@@ -8,8 +8,7 @@ bibtex_bibfiles: [chapters/references.bib]
 withhold_solutions: []  # Chapters to publish without their solutions: [ucb, mdps], say, or all.
 
 execute:
-  execute_notebooks: cache  # tools/site/execution.py fills it, and drops it when the package changes.
-  timeout: 300
+  execute_notebooks: "off"  # tools/site/execution.py runs them.
   stderr_output: error
 
 parse:
@@ -38,8 +37,7 @@ sphinx:
     tools.site.extension: .
   recursive_update: true  # Otherwise our theme options would replace Jupyter Book's.
   config:
-    nb_execution_raise_on_error: true
-    nb_execution_show_tb: true
+    numfig: false  # The notebooks hold their own numbers.
     nb_merge_streams: true
     nb_render_markdown_format: myst
     nb_code_prompt_show: "Show code"

@@ -2,12 +2,18 @@
 
 After the full run it runs every check and marker again, last first. Then it spoils
 every name in the notebook, as a reader might, and moves each slider from end to end.
+A run in which every cell passed is kept, so that `make book` need not repeat it.
 """
 
+import os
 import re
+from unittest import mock
 
 import pytest
 from nbformat.v4 import new_code_cell, new_output
+
+from tools.book.catalogue import ROOT
+from tools.book.executed import COLLECT_SELDOM, Run, kernel_environment
 
 VERDICTS = re.compile(r"\b(check|exercises)\.")
 # `make quick` leaves out a notebook that runs an experiment or derives a lemma.
@@ -44,6 +50,27 @@ def pytest_make_collect_report(collector):
     ):
         collector.add_marker("slow")
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    """A notebook's kernel starts while its first cell is set up."""
+    if item.path.suffix != ".ipynb" or item.name != "Cell 0":
+        return (yield)
+    item.parent.run, item.parent.passed = Run(ROOT, item.path), []
+    with mock.patch.dict(os.environ, kernel_environment()):
+        yield
+    item.parent.kernel.execute_cell_input(COLLECT_SELDOM)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    yield
+    if hasattr(notebook := item.parent, "run"):
+        notebook.passed.append(item)
+        cells = [cell for cell in notebook.nb.cells if cell.cell_type == "code"]
+        if [each.cell for each in notebook.passed] == cells:
+            notebook.run.keep([each.test_outputs for each in notebook.passed])
 
 
 def _after_the_run(notebook, items):

@@ -64,12 +64,16 @@ class Cell:
         return self.output.inner_text()
 
 
-def box_with(tab, words):
-    """Find it once, since its text is about to change."""
-    name = tab.locator(".cell.live", has_text=words).evaluate_all(
-        "([box]) => box.id = 'chosen' + document.querySelectorAll('[id^=chosen]').length"
+def boxes(tab, words=None):
+    """Find the live cells once: their text is about to change, and a page is slow to search."""
+    names = tab.locator(".cell.live", has_text=words).evaluate_all(
+        "boxes => boxes.map(box => box.id ||= 'chosen' + (window.chosen = (window.chosen ?? 0) + 1))"
     )
-    return tab.locator(f"#{name}")
+    return [tab.locator(f"xpath=id('{name}')") for name in names]
+
+
+def box_with(tab, words):
+    return boxes(tab, words)[0]
 
 
 def kept_text(tab, marker):

@@ -8,6 +8,7 @@ import pytest
 from regretbook import show
 from regretbook.instances import side_road
 from regretbook.show import sliders, text
+from tools.book.executed import without_a_kernel
 
 
 def draw(height):
@@ -17,8 +18,12 @@ def draw(height):
 @pytest.fixture
 def shown(monkeypatch):
     bundles = []
+
+    def show_without_a_kernel(data, raw, metadata=None):
+        bundles.append(without_a_kernel({"data": data, "metadata": metadata or {}})["data"])
+
     for module in (sliders, text):
-        monkeypatch.setattr(module, "display", lambda bundle, raw: bundles.append(bundle))
+        monkeypatch.setattr(module, "display", show_without_a_kernel)
     yield bundles
     plt.close("all")
 

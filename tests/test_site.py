@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.book import colab
 from tools.book.catalogue import ROOT
-from tools.book.executed import edition
+from tools.book.executed import edition, executed
 from tools.book.tidy import tidy
 from tools.refresh.__main__ import refresh
 
@@ -26,7 +26,7 @@ parts:
   - caption: Part
     chapters: [{file: chapters/one}]
 """
-FIGURE = "from regretbook import show\nshow.setup()\nshow.axes('x', 'y').plot([1, 2]);"
+FIGURE = "from regretbook import show\nshow.setup()\n_ = show.axes('x', 'y').plot([1, 2])"
 CAP = """check.prove(theory.cap, '''
 case count(h,s,a) >= 1: by backup
 case otherwise: by unvisited
@@ -67,6 +67,11 @@ SOLUTIONS = [
 
 
 def build(root, cells, address=""):
+    lay_out(root, cells, address)
+    return rebuild(root, cells)
+
+
+def lay_out(root, cells, address=""):
     (root / "chapters/solutions").mkdir(parents=True)
     nbformat.write(new_notebook(cells=SOLUTIONS), root / "chapters/solutions/one_solutions.ipynb")
     for name in ("tools", "_static"):
@@ -79,13 +84,17 @@ def build(root, cells, address=""):
     (root / "chapters/intro.md").write_text(
         "# Intro\n\nSee the [fact](one.ipynb#cell-id=lem-x).\n\n```{bibliography}\n```\n"
     )
-    return rebuild(root, cells)
+    write(root, cells)
 
 
-def rebuild(root, cells, *options):
+def write(root, cells):
     notebook = new_notebook(cells=cells)
     tidy(notebook)
     nbformat.write(notebook, root / "chapters/one.ipynb")
+
+
+def rebuild(root, cells, *options):
+    write(root, cells)
     command = [Path(sys.executable).with_name("jupyter-book"), "build", root, "--warningiserror"]
     env = os.environ | {"PYTHONPATH": os.pathsep.join([str(root), str(ROOT)])}
     return subprocess.run([*command, *options], capture_output=True, text=True, cwd=root, env=env)
@@ -241,6 +250,28 @@ def test_a_result_is_reused_only_while_it_is_valid(tmp_path):
     assert after(rebuild(tmp_path, cells)) == (3, "540")
     cells[-1].source += " + 1"
     assert after(rebuild(tmp_path, cells)) == (4, "541")
+
+
+def test_the_build_takes_nbval_s_run_only_if_every_cell_passed_in_order(tmp_path):
+    def nbval(*options):
+        command = [sys.executable, "-m", "pytest", "--nbval", "chapters/one.ipynb", *options]
+        env = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
+        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True).returncode
+
+    log, chapter = tmp_path / "executions", tmp_path / "chapters/one.ipynb"
+    count = new_code_cell(f"_ = open({str(log)!r}, 'a').write('x')")
+    cells = [*CELLS[:3], count, *CELLS[4:6], CELLS[-1]]
+    lay_out(tmp_path, cells)
+    shutil.copy(ROOT / "chapters/conftest.py", chapter.parent)
+    assert nbval() == 1 and executed(tmp_path, chapter) is None  # No output is stored yet.
+    refresh(chapter)
+    assert nbval("--deselect", "chapters/one.ipynb::Cell 0") == 0
+    assert executed(tmp_path, chapter) is None
+    assert nbval() == 0
+    log.write_text("")
+    assert rebuild(tmp_path, cells).returncode == 0 and log.read_text() == ""
+    one = page(tmp_path, "one")
+    assert one.select_one("img[alt='A rising line.']") and len(one.select(".slider img")) == 2
 
 
 def test_the_edition_follows_the_lock_and_what_is_installed_for_the_book(tmp_path, monkeypatch):

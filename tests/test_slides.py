@@ -7,14 +7,13 @@ from pathlib import Path
 import nbformat
 import pytest
 import sympy
-from jupyter_cache import get_cache
-from jupyter_cache.base import CacheBundleIn
 from outputs import output_of
 
 from regretbook import check
 from regretbook.bandits import theory
 from regretbook.show.sliders import _page
 from tools.book.catalogue import ROOT, cells_of, deck_of, text
+from tools.book.executed import Run
 from tools.book.links import links
 from tools.homework.sheets import TEACHING
 from tools.slides.__main__ import main
@@ -214,9 +213,8 @@ def test_a_figure_is_taken_only_from_a_run_of_the_present_code(root):
 
     still = shown("image/png", b64encode(b"pixels").decode())
     still.data["text/html"] = _page([b"", b""], "bias", ["0.1", "0.2"], "A coin.", first=1)
-    run = nbformat.v4.new_notebook(cells=[*CHAPTER[:6], code(text(CHAPTER[6]), still)])
-    cache = get_cache(root / "_build" / ".jupyter_cache" / "edition")
-    cache.cache_notebook_bundle(CacheBundleIn(run, "coins"), check_validity=False)
+    ran = [*CHAPTER[:6], code(text(CHAPTER[6]), still)]
+    Run(root, root / "coins.ipynb").keep([x.outputs for x in ran if x.cell_type == "code"])
     made = deck(root, call)
     assert made.tex == (
         r"\bookfigure[0.7]{figure-2-1.png}{Figure 2.1}{Heads are common. (bias = 0.2)}"

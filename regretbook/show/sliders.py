@@ -19,7 +19,7 @@ from PIL import Image
 from ..core.plots import WIDTH
 from ..core.progress import someone_is_watching
 
-# The book's build sets this, since its pages have no kernel.
+# If this is set, the widget's metadata holds under this name what a page with no kernel shows.
 STATIC = "REGRETBOOK_STATIC_SLIDERS"
 DPI = 140
 REVIVAL = "This is a saved picture. Run the notebook again for its slider."
@@ -44,19 +44,20 @@ def slider(
     frames = [_picture(draw, value) for value in options]
 
     text = f"A slider over {name}, from {labels[0]} to {labels[-1]}. Run the cell to move it."
+    metadata = {}
     if os.environ.get(STATIC):
         page = _page(frames, name, labels, alt, first)
         still = io.BytesIO()  # for print
         Image.open(io.BytesIO(frames[first])).save(still, "png")
         png = base64.b64encode(still.getvalue()).decode()
-        display({"text/html": page, "image/png": png, "text/plain": text}, raw=True)
-    else:
-        widget = _widget(frames, name, labels, alt, first)
-        view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
-        display({"application/vnd.jupyter.widget-view+json": view, "text/plain": text}, raw=True)
-        if someone_is_watching():
-            caption = f"{name}: {labels[first]}. {REVIVAL}"
-            display({"text/html": _stand_in(widget, frames[first], alt, caption)}, raw=True)
+        metadata[STATIC] = {"text/html": page, "image/png": png, "text/plain": text}
+    widget = _widget(frames, name, labels, alt, first)
+    view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
+    data = {"application/vnd.jupyter.widget-view+json": view, "text/plain": text}
+    display(data, metadata=metadata, raw=True)
+    if someone_is_watching():
+        caption = f"{name}: {labels[first]}. {REVIVAL}"
+        display({"text/html": _stand_in(widget, frames[first], alt, caption)}, raw=True)
 
 
 def _label(value: Any) -> str:

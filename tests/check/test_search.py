@@ -5,10 +5,15 @@ from pathlib import Path
 
 import pytest
 import z3
-from sympy import Abs, Integral, Rational, S, Sum, exp, oo, symbols
+from hypothesis import given
+from hypothesis import strategies as st
+from sympy import Abs, Ge, Gt, Integral, Le, Lt, Rational, S, Sum, exp, oo, symbols
 
 from regretbook import check
 from regretbook.check import search
+from regretbook.check.arithmetic.context import Context
+from regretbook.check.language.expressions import parse
+from regretbook.check.language.terms import Node
 from regretbook.check.second_opinion.at_points import SecondOpinion
 
 x = symbols("x", real=True)
@@ -28,6 +33,26 @@ def test_what_the_search_returns_is_no_verdict(monkeypatch, boast):
     monkeypatch.setattr(search, "settle", lambda q: boast if q.symbols else honest(q))
     with pytest.raises(check.Undecided):
         check.at_most(x**2, x)
+
+
+ORDERS = st.sampled_from([Lt, Le, Gt, Ge])
+
+
+@given(ORDERS, ORDERS, st.sampled_from([1, -1]), st.integers(-2, 2), st.integers(-2, 2))
+def test_one_bound_makes_another_evident_just_when_it_implies_it(known, goal, sign, a, b):
+    """With whole bounds, a counterexample lies on the grid of halves if there is one."""
+    grid = [Rational(i, 2) for i in range(-6, 7)]
+    follows = all(goal(sign * value, b) for value in grid if known(value, a))
+    context = Context(search, (Node(known, parse(x), a),))
+    assert context.question(Node(goal, sign * parse(x), b)).is_evident() == follows
+
+
+def test_a_remembered_answer_is_for_its_own_hypotheses():
+    for _ in range(2):
+        assert check.at_most(x**2, x, given=[x >= 0, x <= 1])
+        with pytest.raises(check.Refuted) as error:
+            check.at_most(x**2, x, given=[x >= 0])
+        assert error.value.counterexample[x] > 1
 
 
 def test_the_search_cannot_slip_z3_a_fact(monkeypatch):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browsing import Cell, box_with, kept_text, visit
+from browsing import Cell, box_with, boxes, kept_text, visit
 from playwright.sync_api import expect
 
 from tools.book.catalogue import ROOT, cells_of, chapter_numbers, text
@@ -49,7 +49,7 @@ def test_every_cell_says_what_the_book_says_and_every_solution_is_right(tab, add
     visit(tab, address, name)
     tab.evaluate("document.querySelectorAll('article details').forEach(d => d.open = true)")
     marked, faults = [], []
-    for box in tab.locator(".cell.live").all():
+    for box in boxes(tab):
         source = box.locator(".cell_input pre").text_content()
         printed = "".join(part.evaluate(WORDS) for part in box.locator(".cell_output").all())
         cell = Cell(box)

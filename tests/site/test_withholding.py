@@ -77,7 +77,7 @@ def copy(tmp_path_factory):
     """The copy starts from the whole site, so a stale file would be found too."""
     root = tmp_path_factory.mktemp("withheld") / "book"
     shutil.copytree(ROOT, root, ignore=shutil.ignore_patterns(".*", "node_modules"))
-    shutil.copytree(ROOT / "_build/.jupyter_cache", root / "_build/.jupyter_cache")
+    shutil.copytree(ROOT / "_build/.runs", root / "_build/.runs")
     shutil.copytree(ROOT / "_build/.doctrees", root / "_build/.doctrees")
     (root / ".venv").symlink_to(ROOT / ".venv")
     config = (root / "_config.yml").read_text(encoding="utf-8")

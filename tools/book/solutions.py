@@ -53,6 +53,10 @@ def set_up(chapter: list[Cell], solutions: list[Cell]) -> str:
     return f"{COPIED}\n{joined(lines)}".strip()
 
 
+def id_in_the_page(in_the_solutions: str) -> str:
+    return f"solved-{in_the_solutions}"[:64]
+
+
 def with_solutions(root: Path, page: str, cells: list[Cell]) -> list[Cell]:
     """Return the chapter as the site shows it: each solution in place of the link to it."""
     if page in withheld(root):
@@ -69,7 +73,7 @@ def with_solutions(root: Path, page: str, cells: list[Cell]) -> list[Cell]:
         box = source[solution.cells.start : solution.cells.stop]
         box[0] |= {"source": OPENING.sub("**Solution.**\n\n", text(box[0]), 1), "metadata": {}}
         for cell in box:
-            cell["id"] = f"solved-{cell['id']}"[:64]
+            cell["id"] = id_in_the_page(cell["id"])
             if cell["cell_type"] == "markdown":
                 cell["source"] = moved(text(cell), link.page, page)
         cells[pointer.cells.start : pointer.cells.stop] = box

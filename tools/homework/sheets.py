@@ -19,7 +19,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from ..book.catalogue import ROOT, Cell, Statement, cells_of, statements, text, title, title_cell
-from ..book.executed import edition
+from ..book.executed import folder_of_runs
 from ..book.links import Labels, Link, complain, links
 from ..book.needed_code import bound_names, free_names, joined, needed, steps
 from ..book.solutions import before_exercises, code_of
@@ -174,7 +174,7 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_course(ROOT / "_build" / "course", made)
     # A sheet is run again only when it has changed, or the edition has.
-    (cache := ROOT / "_build" / ".jupyter_cache" / edition(ROOT)).mkdir(parents=True, exist_ok=True)
+    (cache := folder_of_runs(ROOT)).mkdir(parents=True, exist_ok=True)
     kept = {name: cache / sha256(nbformat.writes(made[name]).encode()).hexdigest() for name in made}
     waiting = [name for name, path in kept.items() if not path.exists()]
     joblib.Parallel(-1)(joblib.delayed(run_and_write)(made[name], kept[name]) for name in waiting)

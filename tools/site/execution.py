@@ -1,85 +1,78 @@
-"""Run the notebooks on all cores before Sphinx reads them, and reuse what is still valid.
-
-myst-nb finds the results in jupyter-cache, which matches a notebook by its code cells. Each edition
-of the package and of the pins gets a cache of its own.
-"""
+"""Run the notebooks on all cores before Sphinx reads them, unless a valid run is kept."""
 
 import os
 import shutil
+import time
 from pathlib import Path
-from typing import Any
 
 import joblib
-from jupyter_cache import get_cache
-from jupyter_cache.base import CacheBundleIn
-from jupyter_cache.executors.utils import single_nb_execution
-from nbformat import NotebookNode
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
-from regretbook.show.sliders import STATIC
+from ..book.catalogue import Cell, notebooks
+from ..book.executed import (
+    COLLECT_SELDOM,
+    Run,
+    executed,
+    folder_of_runs,
+    kernel_environment,
+    runs_of_page,
+)
+from ..book.solutions import page_cells
 
-from ..book.catalogue import notebooks
-from ..book.executed import PACKAGE, edition, to_execute
-
-# Names the pages to execute, separated by spaces; the others show their stored text.
+# Names the pages to execute, separated by spaces; the others may show only their stored text.
 ONLY = "ONLY"
-# At Python's own rate, looking for garbage takes a fourteenth of a chapter's time.
-COLLECT_SELDOM = "--IPKernelApp.exec_lines=__import__('gc').set_threshold(10_000)"
+LONGEST_CELL = 300  # seconds
+KERNEL_OPTIONS = [f"--IPKernelApp.exec_lines={COLLECT_SELDOM}"]
 
 logger = logging.getLogger(__name__)
 
 
-def configure(app: Sphinx, config: Any) -> None:
-    root, caches = Path(app.srcdir), Path(app.outdir).parent / ".jupyter_cache"
-    config.nb_execution_cache_path = str(current := caches / edition(root))
-    for old in set(caches.glob("*/")) - {current}:
-        shutil.rmtree(old)
-    if chosen := os.environ.get(ONLY, "").split():
-        paths = [path.relative_to(root).as_posix() for path in notebooks(root)]
-        if unknown := set(chosen) - set(paths):
-            raise ValueError(f"{ONLY} names {min(unknown)}, which is not a notebook in _toc.yml")
-        config.nb_execution_excludepatterns = [path for path in paths if path not in chosen]
-    # The kernels inherit these. They must import the very package that names the edition.
-    os.environ[STATIC] = "1"
-    others = filter(None, [os.environ.get("PYTHONPATH")])
-    os.environ["PYTHONPATH"] = os.pathsep.join([str(PACKAGE.parent), *others])
+def _chosen(root: Path) -> list[Path]:
+    paths = {path.relative_to(root).as_posix(): path for path in notebooks(root)}
+    names = os.environ.get(ONLY, "").split() or list(paths)
+    if unknown := set(names) - paths.keys():
+        raise ValueError(f"{ONLY} names {min(unknown)}, which is not a notebook in _toc.yml")
+    return [paths[name] for name in dict.fromkeys(names)]
 
 
 def execute(app: Sphinx) -> None:
-    root, config = Path(app.srcdir), app.config
-    cache, waiting = get_cache(config.nb_execution_cache_path), {}
-    for path in notebooks(root):
-        if path.relative_to(root).as_posix() not in config.nb_execution_excludepatterns:
-            notebook = to_execute(root, path)
-            try:
-                cache.match_cache_notebook(notebook)
-            except KeyError:
-                waiting[path] = notebook
-    longest_first = sorted(waiting, key=lambda path: -path.stat().st_size)
+    root = Path(app.srcdir)
+    current = folder_of_runs(root)
+    for old in set(current.parent.glob("*/")) - {current}:
+        shutil.rmtree(old)
+    waiting = [x for path in _chosen(root) for x in runs_of_page(root, path) if not x.file.exists()]
+    longest_first = sorted(waiting, key=lambda run: -run.path.stat().st_size)
     pool = joblib.Parallel(-1, batch_size=1, return_as="generator_unordered")
-    jobs = (joblib.delayed(_run)(p, waiting[p], config.nb_execution_timeout) for p in longest_first)
     failures = []
-    for path, notebook, seconds, error in pool(jobs):
-        logger.info(f"executed {path.relative_to(root)} in {seconds:.0f} s")
-        if edition(root) != Path(config.nb_execution_cache_path).name:
-            raise SphinxError("the package or the pins changed during the build: build again")
+    for name, seconds, error in pool(map(joblib.delayed(_run), longest_first)):
+        logger.info(f"executed {name} in {seconds:.0f} s")
         if error:
-            failures.append(f"{path.relative_to(root)} failed:\n{error}")
-        else:
-            bundle = CacheBundleIn(notebook, str(path), data={"execution_seconds": seconds})
-            cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
+            failures.append(f"{name} failed:\n{error}")
     if failures:
         raise SphinxError("\n".join(failures))
 
 
-def _run(path: Path, notebook: NotebookNode, timeout: int) -> tuple[Path, NotebookNode, float, str]:
-    options: dict[str, Any] = {"allow_errors": False, "extra_arguments": [COLLECT_SELDOM]}
-    result = single_nb_execution(notebook, str(path.parent), timeout, **options)
-    return path, result.nb, result.time, result.exc_string or ""
+def _run(run: Run) -> tuple[Path, float, str]:
+    notebook, start, failure = nbformat.read(run.path, 4), time.monotonic(), ""
+    client = NotebookClient(notebook, timeout=LONGEST_CELL, extra_arguments=KERNEL_OPTIONS)
+    try:
+        client.execute(cwd=str(run.path.parent), env=kernel_environment())
+        run.keep([cell.outputs for cell in notebook.cells if cell.cell_type == "code"])
+    except (CellExecutionError, CellTimeoutError) as error:
+        failure = str(error)
+    return run.path.relative_to(run.root), time.monotonic() - start, failure
+
+
+def cells_to_show(root: Path, path: Path) -> list[Cell]:
+    if (cells := executed(root, path)) is None and path in _chosen(root):
+        raise SphinxError("a notebook, the package or a pin changed during the build: build again")
+    return cells or page_cells(root, path)
 
 
 def register(app: Sphinx) -> None:
-    app.connect("config-inited", configure)
     app.connect("builder-inited", execute)

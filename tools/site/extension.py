@@ -1,7 +1,9 @@
 """The Sphinx extension that builds the site from plain notebooks."""
 
+import gc
 import json
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,6 @@ from ..book.catalogue import text
 from ..book.links import Labels
 from ..book.result_table import table_of_results
 from ..book.results import filled
-from ..book.solutions import with_solutions
 from ..book.unique_names import require_unique_names
 from . import (
     boxes,
@@ -48,12 +49,15 @@ class RoundBrackets(AuthorYearReferenceStyle):
     bracket_textual: BracketStyle = field(default_factory=lambda: BracketStyle("(", ")"))
 
 
+@cache
+def _labels(root: Path) -> Labels:
+    return Labels(root, lambda where, what: logger.warning(what, location=where))
+
+
 def rewrite(app: Sphinx, page: str, source: list[str]) -> None:
-    root = Path(app.srcdir)
-    labels = Labels(root, lambda where, what: logger.warning(what, location=where))
-    if str(app.env.doc2path(page)).endswith(".ipynb"):
-        notebook = json.loads(source[0])
-        cells = with_solutions(root, page, notebook["cells"])
+    labels = _labels(root := Path(app.srcdir))
+    if (path := Path(app.env.doc2path(page))).suffix == ".ipynb":
+        notebook, cells = json.loads(source[0]), execution.cells_to_show(root, path)
         for cell in cells if download_links.is_whole_site() else []:
             cell["source"] = filled(text(cell), "downloads", lambda: DOWNLOADS_TEXT)
         source[0] = json.dumps(notebook | {"cells": to_myst.notebook(cells, page, labels)})
@@ -101,6 +105,7 @@ def mend_roles(app: Sphinx, page: str, template: str, context: dict[str, Any], t
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    gc.set_threshold(100_000)  # The pages are millions of objects, and few of them are garbage.
     register_plugin("sphinxcontrib.bibtex.style.referencing", "round_brackets", RoundBrackets)
     boxes.register(app)
     docstrings.register(app)

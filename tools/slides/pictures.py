@@ -1,4 +1,4 @@
-"""Fetch a figure from the run of its notebook that `make book` keeps in jupyter-cache."""
+"""Fetch a figure from the run of its notebook that `make book` keeps."""
 
 import html
 import re

@@ -6,7 +6,6 @@ side by side in _build/seeds. Whether the prose still holds is for a reader to j
 
 import base64
 import io
-import os
 import re
 import sys
 from itertools import zip_longest
@@ -17,9 +16,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 
-from regretbook.show.sliders import STATIC
-
 from ..book.catalogue import ROOT, Cell, notebooks, text
+from ..book.executed import kernel_environment, without_a_kernel
 from ..book.solutions import page_cells
 
 SHIFTS = [10**7 * i for i in range(1, 6)]
@@ -49,7 +47,7 @@ def _lines(cell: Cell) -> list[str]:
 def _pictures(cell: NotebookNode) -> list[str]:
     """Return each figure, and the first, middle and last frames of each slider."""
     pictures = []
-    for data in (output.get("data", {}) for output in cell.outputs):
+    for data in (without_a_kernel(output).get("data", {}) for output in cell.outputs):
         if frames := re.findall(r'image/webp;base64,([^"]+)', data.get("text/html", "")):
             pictures += [frames[0], frames[len(frames) // 2], frames[-1]]
         elif "image/png" in data:
@@ -75,7 +73,7 @@ def reseed(path: Path) -> int:
     sources = [s for shift in SHIFTS for s in [RESEED.format(shift), *map(text, code.values())]]
     notebook = new_notebook(cells=list(map(new_code_cell, sources)))
     NotebookClient(notebook, kernel_name="python3", allow_errors=True).execute(
-        env=os.environ | {STATIC: "1"}
+        env=kernel_environment()
     )
     figures = []
     for place, (i, stored) in enumerate(code.items(), start=1):
