@@ -67,7 +67,7 @@ class Cell:
 def boxes(tab, words=None):
     """Find the live cells once: their text is about to change, and a page is slow to search."""
     names = tab.locator(".cell.live", has_text=words).evaluate_all(
-        "boxes => boxes.map(box => box.id ||= 'chosen' + (window.chosen = (window.chosen ?? 0) + 1))"
+        "all => all.map(box => box.id ||= 'chosen' + (window.chosen = (window.chosen ?? 0) + 1))"
     )
     return [tab.locator(f"xpath=id('{name}')") for name in names]
 
