@@ -21,7 +21,7 @@ export async function show(box, kind, text) {
   box.append(part);
   if (isPlain) return part.append(text);
   if (kind === "chart") return chart(part, JSON.parse(text));
-  if (kind === "proof") part.append(Proofs.drawn(JSON.parse(text), await Finding.index()));
+  if (kind === "proof") part.append(Proofs.drawn(JSON.parse(text)));
   else part.innerHTML = markdown.render(text);
   await MathJax.startup.promise;
   await MathJax.typesetPromise([...part.querySelectorAll(".math")]);

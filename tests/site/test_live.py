@@ -110,6 +110,17 @@ def test_fifteen_is_refused_and_reset_brings_the_book_back(tab, address):
     expect(tab.get_by_role("tooltip")).to_contain_text("cited as pulls_any_split")
 
 
+def test_a_verdict_does_not_wait_for_the_index_that_its_links_need(tab, address):
+    held = []
+    tab.route("**/statementindex.js", lambda route: held.append(route))
+    visit(tab, address)
+    cell = Cell(box_with(tab, LEMMA))
+    assert "Proved" in cell.run() and cell.output.locator("a").count() == 0
+    with tab.expect_response("**/statementindex.js"):
+        held.pop().continue_()
+    cell.output.get_by_role("link", name="pulls, for any split").wait_for()
+
+
 def test_on_a_phone_the_editor_hides_no_part_of_a_line(tab, address):
     tab.set_viewport_size({"width": 390, "height": 844})
     visit(tab, address)
