@@ -42,7 +42,9 @@
     if (!article) return;
     new ResizeObserver(markAll).observe(article);
     const changes = { subtree: true, childList: true, characterData: true };
-    new MutationObserver(markAll).observe(document.body, { ...changes, attributeFilter: ["open"] });
+    const isTyping = ({ target }) => (target.parentElement ?? target).closest?.(".cm-editor, .live-bar");
+    const onChange = (records) => records.every(isTyping) || markAll();
+    new MutationObserver(onChange).observe(document.body, { ...changes, attributeFilter: ["open"] });
     document.fonts.addEventListener("loadingdone", markAll);
   });
   addEventListener("scroll", ({ target }) => target.dataset?.more && mark([target]), true);
