@@ -1,6 +1,7 @@
 """The plug-in's statements hold over every sample of a tiny MDP, and on many large samples."""
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -73,6 +74,19 @@ def many_samples(L, n=1000, runs=400):
     return world_of(P, r, 0.9, P_hat, np.full(runs, 1 / runs), n, L)
 
 
+@cache
+def one_random_pair(L, is_last, n=6):
+    """Only the first pair moves, or the last. With three values, a deficit needs no noise."""
+    P, r = np.eye(3)[:, None].repeat(2, axis=1), np.array([[0, 0], [0.5, 0.5], [1, 1]])
+    pair = (2, 1) if is_last else (0, 0)
+    P[pair] = 0.6, 0.1, 0.3
+    stacks = np.array(list(product(range(3), repeat=n)))
+    seen, which = np.unique(np.eye(3)[stacks].mean(axis=1), axis=0, return_inverse=True)
+    P_hat = np.tile(P, (len(seen), 1, 1, 1))
+    P_hat[:, *pair] = seen
+    return world_of(P, r, 0.5, P_hat, np.bincount(which, P[pair][stacks].prod(axis=1)), n, L)
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_it_holds_over_every_sample(name):
     require(NAMES[name], *every_sample())
@@ -82,6 +96,14 @@ def test_it_holds_over_every_sample(name):
 def test_it_holds_of_large_samples(name):
     found = [cases_of(NAMES[name], *many_samples(L)) for L in (0.02, 0.5, 2, 6)]
     cases, broken = np.sum(found, axis=0)
+    assert cases and not broken
+
+
+@pytest.mark.parametrize("name", ["on_hoeffding", "off_hoeffding", "on_bernstein", "off_bernstein"])
+def test_an_event_is_what_its_facts_say(name):
+    """L rises in small steps, so that each event only just holds, and only just fails."""
+    worlds = product(np.geomspace(0.005, 2, 25), [False, True])
+    cases, broken = np.sum([cases_of(NAMES[name], *one_random_pair(*x)) for x in worlds], axis=0)
     assert cases and not broken
 
 
