@@ -46,6 +46,32 @@ def last(table, axes=1):
     return lookup(np.moveaxis(table, range(axes), range(-1, -1 - axes, -1)), strict=1)
 
 
+def in_episodes(table):
+    """Look up `table[ω, k, h, …]`, which is NaN before the first episode and after the last."""
+    return lambda *at: np.where(
+        np.isin(at[-2], range(1, table.shape[1] + 1)), last(table, 2)(*at), np.nan
+    )
+
+
+def of_the_stacks(mdp, L, K, stacks):
+    """The good event reads the first K entries of each row of `stacks[ω, h, s, a, i]`."""
+    (_, H, S, A, depth), best = stacks.shape, rb.solve(mdp)
+    values, bonus = best.V[np.arange(1, H + 1)[:, None, None, None], stacks], bonuses(H, L, depth)
+    noise = (values - (best.Q - mdp.rewards)[..., None]) @ np.nan_to_num(weights(H, depth)).T
+    fixed = {"r": mdp.rewards, "Q_star": best.Q, "V_star": best.V}
+    return {
+        **{symbols.H: H, symbols.S: S, symbols.A: A, symbols.K: K},
+        **{symbols.L: L, symbols.delta: DELTA},
+        **{name: lookup(table, strict=1) for name, table in fixed.items()},
+        "pi_star": lookup(best.Q.argmax(axis=-1) + 1, strict=1),
+        "P": law(mdp.transitions, strict=1),
+        "w": lookup(weights(H, depth), strict=2),
+        "stack": last(stacks + 1),
+        "visit_bonus": lookup(bonus, strict=1),
+        "G": lookup((abs(noise) <= bonus)[..., :K].all(axis=(1, 2, 3, 4))),
+    }
+
+
 def world_of(mdp, L, stacks, Q, paths, chances):
     """The tables are `stacks[ω, h, s, a, i]`, `Q[ω, k, h, s, a]` and `paths[ω, k, h]`."""
     (runs, K, _), (H, S, A), best = paths.shape, mdp.rewards.shape, rb.solve(mdp)
@@ -69,26 +95,15 @@ def world_of(mdp, L, stacks, Q, paths, chances):
         path_chances *= mdp.transitions[h, here, plans[:, h, here], there]
 
     each, stage = np.ogrid[:runs, :H, :S, :A, :K][:2]
-    values = best.V[stage + 1, stacks]
-    noise = (values - (best.Q - mdp.rewards)[..., None]) @ np.nan_to_num(weights(H, K)).T
-    inherited, bonus = V[each, episodes - 1, stage + 1, stacks] - values, bonuses(H, L, K)
-    fixed = {"r": mdp.rewards, "Q_star": best.Q, "V_star": best.V}
-    tables = {"Q_online": Q, "V_online": V, "pi": policy + 1}
-    world = {
-        **{symbols.H: H, symbols.S: S, symbols.A: A, symbols.K: K},
-        **{symbols.L: L, symbols.delta: DELTA},
-        **{name: lookup(table, strict=1) for name, table in fixed.items()},
-        **{name: last(table, 2) for name, table in tables.items()},
+    inherited = V[each, episodes - 1, stage + 1, stacks] - best.V[stage + 1, stacks]
+    world = of_the_stacks(mdp, L, K, stacks) | {
+        **{"Q_online": in_episodes(Q), "V_online": in_episodes(V)},
+        # After stage H the action is arbitrary. With a NaN, no pair would be visited there.
+        "pi": lambda h, *rest: last(policy + 1, 2)(np.minimum(h, H), *rest),
         "count": lambda h, *rest: last(counts, 2)(np.minimum(h, H), *rest),  # It ends a sum.
-        "pi_star": lookup(best.Q.argmax(axis=-1) + 1, strict=1),
-        "P": law(mdp.transitions, strict=1),
         "V_pi": last(V_pi.reshape(V.shape), 2),
-        "w": lookup(weights(H, K), strict=2),
-        "stack": last(stacks + 1),
-        "visit_bonus": lookup(bonus, strict=1),
         "inherited": last(inherited),
         "episode_of": last(episodes),
-        "G": lookup((abs(noise) <= bonus).all(axis=(1, 2, 3, 4))),
         "E": lambda: (np.arange(1, runs + 1), chances),
         "E_k": law(path_chances.reshape(runs, K + 1, -1).swapaxes(0, 1)),
         "state": lookup(every_path.T + 1, strict=1),
@@ -156,6 +171,16 @@ def test_it_holds_on_a_real_run(name):
 @pytest.mark.parametrize("name", [*OF_A_RUN, "weighted"])
 def test_it_holds_over_every_stack(name):
     require(getattr(theory, name), *every_stack(L=0.03))
+
+
+@pytest.mark.parametrize("name", ["on_good", "off_good"])
+def test_the_event_is_what_its_facts_say(name, K=3, runs=300):
+    """Every row is random, and one entry longer than the event reads."""
+    mdp = rb.EpisodicMDP(np.full((3, 2, 2, 2), [0.9, 0.1]), np.tile([[0, 0], [1, 1]], (3, 1, 1)))
+    stacks = np.random.default_rng(0).binomial(1, 0.1, (runs, 3, 2, 2, K + 1))
+    ranges = {"h": np.arange(1, 5), "s": [1, 2], "a": [1, 2], "n": np.arange(1, K + 2)}
+    world = of_the_stacks(mdp, 0.05, K, stacks)
+    require(getattr(theory, name), world, ranges | {"omega": np.arange(1, runs + 1)})
 
 
 @pytest.mark.parametrize("name", ["level", *OF_CHANCE])
