@@ -68,11 +68,13 @@ def datasets(K, is_deterministic):
 
 
 @cache
-def every_dataset_of_a_coin(K=12, p=0.75):
-    """One state and stage. The coin plays the first action with chance p."""
+def every_dataset_of_a_coin(K, p):
+    """One state and stage. The coin plays the first action with chance p, and both pay 1."""
     draws = np.array(list(product(range(2), repeat=K)))
     n, L = np.stack([K - draws.sum(axis=1), draws.sum(axis=1)], axis=1), np.log(4 * K / 0.99)
     w_mu, actions = np.array([p, 1 - p]), np.arange(1, 3)
+    penalties = np.sqrt(L / (2 * n.clip(1)))
+    plans = zip(n.reshape(-1, 1, 1, 2, 1), penalties.reshape(-1, 1, 1, 2), strict=True)
     world = {
         **{symbols.H: 1, symbols.S: 1, symbols.A: 2, symbols.K: K, symbols.L: L},
         **{symbols.delta: 0.99, "E": law((w_mu**n).prod(axis=1))},
@@ -80,6 +82,7 @@ def every_dataset_of_a_coin(K=12, p=0.75):
         "I": lambda h, s, a, k, path, omega: np.where((h == 1) & (k <= K), a == path, np.nan),
         **{"draw": lookup(draws.T + 1), "past": past_of(draws), "in_data": last(n[:, None, None])},
         "G_4": lookup((K * w_mu <= 2 * (n + L)).all(axis=1)),
+        "Q_low": last([pessimistic_values(np.ones((1, 1, 2)), *x) for x in plans]),
     }
     ranges = {"h": [1, 2], "s": [1], "a": actions, "k": np.arange(1, K + 2), "path": actions}
     return world, ranges | {"omega": np.arange(1, len(draws) + 1)}
@@ -95,9 +98,17 @@ def test_it_holds_on_small_and_large_datasets(name):
     assert cases and not broken
 
 
+@pytest.mark.parametrize("p", [0.8, 0.3])
 @pytest.mark.parametrize("name", sorted(OF_THE_DRAWS))
-def test_it_holds_over_every_dataset_of_a_coin(name):
-    require(STATEMENTS[name], *every_dataset_of_a_coin())
+def test_it_holds_over_every_dataset_of_a_coin(name, p):
+    """With 0.8, G₄ can only just hold at the first action. With 0.3, it just fails at the last."""
+    require(STATEMENTS[name], *every_dataset_of_a_coin(12, p))
+
+
+def test_one_visit_can_give_a_pair_a_value():
+    world, ranges = every_dataset_of_a_coin(1, 0.5)
+    assert world["Q_low"](1, 1, 1, 1) > 0
+    require(offline.no_data, world, ranges)
 
 
 @pytest.mark.parametrize("lemma", ["deficit_floor", "deficit_ceiling", "pessimism"])
