@@ -26,10 +26,11 @@ def no_list_of_states(fit: Callable[..., Any]) -> str:
         truth = np.linalg.solve(np.eye(d) + played.T @ played, played.T @ targets)
         if not np.allclose(hers, truth):
             (i,) = worst(abs(hers - truth))
+            first = ", ".join(f"{x:.4g}" for x in played[0])
             raise Wrong(
                 f"With $n = {n}$, $A = {A}$ and $d = {d}$, your weight {i} is {hers[i]:.6g}, but "
-                f"it should be {truth[i]:.6g}. The targets there run from {targets.min():.4g} to "
-                f"{targets.max():.4g}."
+                f"it should be {truth[i]:.6g}. There `cap` is {cap:g}, `played[0]` is ({first}), "
+                f"and its target should be {targets[0]:.4g}."
             )
     return f"Every weight is right on {len(sizes)} fixed datasets."
 

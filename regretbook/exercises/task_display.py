@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sympy import Basic, Piecewise, Sum, Symbol, preorder_traversal
+from sympy import Basic, Ge, Gt, Piecewise, Sum, Symbol, preorder_traversal
 from sympy.core.function import AppliedUndef
 
 from ..check import chance
@@ -46,14 +46,16 @@ def displayed(goal: Goal, definitions: Sequence[str], offered: Sequence[str], mo
 
 
 def _sentence(fact: Any, scope: Scope) -> str:
-    """Give a variable's sign, unless it is only the place of an entry."""
+    """Give a variable's sign, unless it is only the place of an entry, or a proviso says more."""
     walk, outside = preorder_traversal(Basic(fact.statement, *fact.given)), set()
     for part in walk:
         outside.add(part)
         if isinstance(part, AppliedUndef):
             walk.skip()
     groups: dict[str, list[str]] = {}
-    for x in (x for x in fact.for_all if x in outside and _sign(x) and x not in chance.UNSAID):
+    unsaid = {c.lhs for c in fact.given if isinstance(c, Ge | Gt) and c.rhs.is_positive}
+    unsaid |= set(chance.UNSAID)
+    for x in (x for x in fact.for_all if x in outside and _sign(x) and x not in unsaid):
         groups.setdefault(_sign(x), []).append(tex(x))
     signs = [f"${', '.join(letters)}{sign}$" for sign, letters in groups.items()]
     return documents.sentence(fact, scope.unwritten, signs)

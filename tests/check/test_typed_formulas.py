@@ -62,6 +62,11 @@ def compound(inner):
         both("(({}) if x>1 else F(7))", "(({}) if x > 1 else 7)", "(({}) if not x ≤ 1 else 7)"),
         both("F({}>0)", "indicator({} > 0)"),
         both("sum(k*({}) for k in (1,2))", "sum(k*({}) for k in 1..2)"),
+        both(
+            "(F(4)*({}))",
+            "sum(j*({}) for i in 1..2 for j in 1..i)",
+            "sum(j*({}) for i in 1..2, j in 1..i)",
+        ),
     ]
     return filled(st.one_of(*infix, *of_two), inner, inner) | filled(st.one_of(*of_one), inner)
 
@@ -170,3 +175,8 @@ def test_any_text_gets_a_verdict_or_a_clear_error(text):
         assert "✓ Proved" in check.prove(OPENING + text)._repr_markdown_()
     except (check.NotProved, ValueError) as error:
         assert str(error).startswith(("line ", "the text has no line that opens with show"))
+
+
+@pytest.mark.parametrize("typed", ["1/log2(x)^3", "1/log₂(x)³", "1/Log2(x)^3"])
+def test_a_logarithm_to_base_two(typed):
+    assert float(value(read(typed))) == pytest.approx(math.log2(3) ** -3)

@@ -74,14 +74,18 @@ def _faults(step: Step, scope: Scope) -> Iterator[str]:
         if not scope.referee and (places := sorted(map(shown, _fixed_places(use)))):
             yield f"It is about one {places[0]}: perhaps add “for all {', '.join(places)}”"
     on_the_line = set(map(str, symbols_of([step.left, step.right, *step.given])))
-    for use, _, proviso in step.wide.unserved:
+    for use, _, error in step.wide.unserved:
+        proviso = error.proviso or str(error)
         unmatched = set(map(str, use.fact.general)) - on_the_line  # as the index of a sum is
         if scope.referee and unmatched & set(re.findall(r"[\w']+", proviso)):
             continue
         if use in step.reasons.uses and use not in strangers:
             if whole := re.fullmatch(r"floor\((.+)\) = \1", proviso):
                 proviso = f"{whole[1]} to be declared an integer, or an integer table"
-            yield f"The fact {use.name} needs {proviso}, {UNMET}"
+            if error.proviso:
+                yield f"The fact {use.name} needs {proviso}, {UNMET}"
+            else:
+                yield f"The fact {use.name} needs its terms to be defined, {UNMET}: {error}"
     ways = ways_inside(step.left, step.right)
     if scope.referee:  # She cannot change the task's declarations.
         return

@@ -25,6 +25,7 @@ OF_ONE = {
     "sqrt": sympy.sqrt,
     "ln": sympy.log,
     "log": sympy.log,
+    **dict.fromkeys(["log2", "log_2"], lambda x: sympy.log(x) * sympy.Pow(sympy.log(2), -1)),
     "exp": sympy.exp,
     "abs": sympy.Abs,
     "floor": sympy.floor,
@@ -108,7 +109,7 @@ class Reader:
         self.scope = scope
 
     def parsed(self, text: str, start: str) -> Tree[Token]:
-        indices = re.findall(r"\bfor\s+(\S+)\s+in\b", text, re.IGNORECASE)
+        indices = re.findall(r"(?:\bfor\s|,)\s*([^\s,]+)\s+in\b", text, re.IGNORECASE)
         return parsed(text, start, lambda name: name not in indices and self._is_function(name))
 
     def _is_function(self, name: str) -> bool:
@@ -277,8 +278,10 @@ class Reader:
                     f"so to pass it {caught[0]} is ambiguous: write the formula out"
                 )
         if isinstance(made, AppliedUndef | Average) and (spare := self.scope.spare_places(made)):
+            law = f": the law's own follow the formula, as in {name}(V(y), s)"
             raise ValueError(
                 f"{name} has {len(parts) - spare} places elsewhere, and {len(parts)} here"
+                + law * (isinstance(made, Average) and spare < 0)
             )
         return made
 
@@ -293,7 +296,8 @@ class Reader:
             return _where(self.condition(rest[0]), self.number(body))
         name, *ends = rest[0].children
         if not (ends := list(map(self.number, ends)) or self.scope.ranges.get(name)):
-            raise ValueError(f"give {name} its range, as in: for {name} in 1..n")
+            last = name.upper() if name.islower() and name.upper() in self.scope.things else "n"
+            raise ValueError(f"give {name} its range, as in: for {name} in 1..{last}")
         kind = {"integer": True} if head is sympy.Sum else {"real": True}
         index = self.scope.things.get(name, Symbol(name, **kind))
         if not isinstance(index, Symbol):

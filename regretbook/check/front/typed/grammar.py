@@ -28,8 +28,10 @@ call: FUNCTION _arguments
 _arguments: "(" _inside ")" | "[" _inside "]" | "{" _inside "}"
 _inside: argument ("," argument)* | ranging
 ?argument: choice | FUNCTION
-ranging: either range+ (_IF either)?
-range: _FOR NAME _IN total _TO total | _FOR NAME ("," NAME)* -> usual
+ranging: either _ranges+ (_IF either)?
+_ranges: _FOR range ("," range)* | usual
+range: NAME _IN total _TO total
+usual: _FOR NAME ("," NAME)*
 
 RELATION: /<=|>=|!=|==|<|>|=/
 SIGN: /[-+]/

@@ -1,10 +1,11 @@
 """Follow the body of a typed proof: its claims, and then a chain, cases, an induction or `by`."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import cast
 
 import sympy
@@ -129,6 +130,12 @@ class Goal:
         in_use = [self.statement, *self.given, value]
         if x in {*symbols_of(in_use), *hidden_symbols(in_use)}:
             raise ValueError(f"{x} already has a meaning here: choose another name")
+        lets = [line, *takewhile(lambda line: line.keyword == "let", lines)]
+        if (rest := lines[len(lets) - 1 :]) and rest[0].keyword == "induct":
+            names = {name for let in lets for name in re.findall(NAME, let.rest.partition("=")[0])}
+            if names.isdisjoint(re.findall(NAME, rest[0].rest)):
+                with rest[0].blamed():
+                    return self._induction(rest, lets)
         equation = compare(x, "=", value)
         self._note(line, "", f"Let ${tex(equation)}$.")
         inner = replace(self, given=(*self.given, equation), head=line, nesting=self.nesting + 1)
@@ -175,7 +182,8 @@ class Goal:
         with suppress(NotProved):
             return self._concluded(cited.at(dict(values)))
         step = self._whole(Reasons((Use("that was just proved", cited, values),)))
-        for _, _, proviso in timed(lambda: step.wide.unserved):
+        for _, _, error in timed(lambda: step.wide.unserved):
+            proviso = error.proviso or f"its terms are defined ({error})"
             raise Undecided(f"this proves the goal only if {proviso}: add that as a hypothesis")
         return self._concluded(self._justification(step))
 
@@ -314,7 +322,8 @@ class Goal:
         except NotProved as error:
             raise Undecided(f"the cases leave a gap: {error}") from None
 
-    def _induction(self, lines: list[Line]) -> Claim:
+    def _induction(self, lines: list[Line], lets: Sequence[Line] = ()) -> Claim:
+        """Each part opens with `lets`. Made before it, a choice would narrow the hypothesis."""
         head, parts = lines.pop(0), dict[str, tuple[Line, list[Line]]]()
         form = rf"(?i:on)\s+({NAME})\s*,?\s*(?i:(down|up)(?:wards?)?\s+from)\s+(.+?):?"
         if not (found := re.fullmatch(form, head.rest)):
@@ -330,7 +339,7 @@ class Goal:
             with line.blamed():
                 if text.strip(": ").lower() not in ("", "case"):
                     raise ValueError(f"write {line.keyword}: alone, and indent its proof below")
-            parts[line.keyword] = line, body
+            parts[line.keyword] = line, [*lets, *body]
         if len(parts) < 2:
             raise ValueError(
                 "an induction needs base: and step:, each with its proof indented below"

@@ -19,7 +19,7 @@ from .reasons import Use
 class Usable:
     context: Context  # with what the instances say
     instances: list[tuple[Use, Citation]] = field(default_factory=list)  # in an order that works
-    refused: list[tuple[Use, Citation, str]] = field(default_factory=list)  # with the proviso
+    refused: list[tuple[Use, Citation, NotProved]] = field(default_factory=list)
     strangers: list[Use] = field(default_factory=list)  # facts about nothing on the line
 
     @property
@@ -27,7 +27,7 @@ class Usable:
         return tuple(cited for _, cited in self.instances)
 
     @property
-    def unserved(self) -> list[tuple[Use, Citation, str]]:
+    def unserved(self) -> list[tuple[Use, Citation, NotProved]]:
         """The likeliest instance of each fact that has none that can be used."""
         left = {x[0]: x for x in reversed(self.refused) if x[0] not in dict(self.instances)}
         return list(reversed(left.values()))
@@ -89,7 +89,7 @@ def admitted(waiting: list[tuple[Use, Citation]], found: Usable) -> Usable:
             except TypeError:  # Not every statement can be summed or averaged.
                 pass
             except NotProved as error:
-                found.refused.append((use, cited, error.proviso or str(error)))
+                found.refused.append((use, cited, error))
         if not found.refused or len(found.instances) == before:
             return found
         waiting = [(use, cited) for use, cited, _ in found.refused]
