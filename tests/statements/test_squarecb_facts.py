@@ -16,6 +16,7 @@ STATEMENTS = statements_in(theory)
 CLASSES = {
     "random": np.random.default_rng(0).uniform(0.05, 0.95, (3, 2, 3)),
     "opposed": np.array([[[0.9, 0.1], [0.2, 0.8]], [[0, 1], [1, 0]]]),
+    "only the truth": np.array([[[0.9, 0.1], [0.2, 0.8]]]),
 }
 T = 3
 
@@ -29,13 +30,16 @@ def every_run(name, factor=1, first=0):
     """The context is the last reward. With `first` 1, the oracle's class lacks the truth."""
     truth, F, A = CLASSES[name][0], CLASSES[name][first:], CLASSES[name].shape[2]
     B = 2 * np.log(max(len(F), 2))
-    gamma = factor * 2 * np.sqrt(A * T / B)
     draws = np.array(list(product(range(2 * A), repeat=T)))
     arms, r = np.divmod(draws, 2)
     contexts = np.pad(r[:, :-1], [(0, 0), (1, 0)])
     mu, losses = truth[contexts], (F[:, contexts, arms] - r) ** 2
     w = np.exp(-(losses.cumsum(axis=2) - losses) / 2)[..., None]
     mu_hat = (w * F[:, contexts]).sum(axis=0) / w.sum(axis=0)
+    if name == "only the truth":
+        # This oracle always says ½. It loses ¼ in each round, and the truth as little as 0.1².
+        mu_hat, B = np.full(mu.shape, 0.5), T * (0.25 - 0.1**2)
+    gamma = factor * 2 * np.sqrt(A * T / B)
     p, top = np.empty(mu.shape), mu_hat.max(axis=2)
     for at in np.ndindex(draws.shape):
         weigh(mu_hat[at], gamma, p[at])
@@ -50,8 +54,9 @@ def every_run(name, factor=1, first=0):
     world |= {"E": law(chances), "past": past_of(draws)} | {k: last(x) for k, x in tables.items()}
     ranges = {"t": np.arange(1, T + 2), "omega": np.arange(1, len(draws) + 1)}
     ranges |= dict.fromkeys("ab", np.arange(1, A + 2))
-    histories = [draws[:, :t].sum(axis=1) for t in range(T + 1)]
-    return world, ranges | {"X": [lookup(np.cos(np.arange(A)[:, None] + x)) for x in histories]}
+    X = [np.cos(np.arange(A)[:, None] + draws[:, :t].sum(axis=1)) for t in range(T + 1)]
+    X.append(np.vstack([X[0][:-1], X[1][-1]]))  # Only the last arm's entry sees the first draw.
+    return world, ranges | {"X": [*map(lookup, X)]}
 
 
 @pytest.mark.parametrize("functions", CLASSES)
