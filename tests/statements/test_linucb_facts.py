@@ -93,9 +93,12 @@ def test_it_holds_on_random_matrices(name, d, ridge):
 
 @cache
 def every_run(ridge, delta, sigma=0.7, T=7):
-    """Each noise is ±σ, which is σ-subgaussian, so there are 2ᵀ runs."""
+    """Each noise is ±σ, which is σ-subgaussian, so there are 2ᵀ runs.
+
+    The first arm is pulled first, and the last arm is the best.
+    """
     names, phi = Names(), np.array([[1, 0], [0.6, 0.7], [-0.5, 0.2]])
-    theta, B, eta = np.array([0.3, -0.4]), 0.5, sigma * np.array(list(product([-1, 1], repeat=T)))
+    theta, B, eta = np.array([-0.3, 0.4]), 0.5, sigma * np.array(list(product([-1, 1], repeat=T)))
     x, theta_hat, S = np.zeros((3, len(eta), T, 2))
     r, rho = np.zeros((2, len(eta), T))
     for t in range(T):
@@ -129,12 +132,18 @@ def every_run(ridge, delta, sigma=0.7, T=7):
     return world, ranges | dict.fromkeys("uyz", vectors)
 
 
-@pytest.mark.parametrize(("ridge", "delta"), [(1, 0.5), (2.5, 0.8)])
+@pytest.mark.parametrize(("ridge", "delta"), [(1, 0.5), (2.5, 0.8), (20, 1)])
 @pytest.mark.parametrize("name", LINUCB)
 def test_it_holds_over_every_run(name, ridge, delta):
     require(LINUCB[name], *every_run(ridge, delta))
 
 
 def test_the_good_event_fails_often_enough_to_test_its_bound():
-    tighter = altered(linucb.self_normalised, symbols.delta, symbols.delta / 8)
-    assert cases_of(tighter, *every_run(2.5, 0.8))[1]
+    tighter = altered(linucb.self_normalised, symbols.delta, symbols.delta / 2)
+    assert cases_of(tighter, *every_run(20, 1))[1]
+
+
+def test_no_allowance_is_claimed_for_a_delta_above_1():
+    """The square of the first would be negative."""
+    world, ranges = every_run(20, 1)
+    assert cases_of(linucb.allowance, world | {symbols.delta: 1.1}, ranges) == (0, 0)
