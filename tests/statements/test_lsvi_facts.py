@@ -17,7 +17,7 @@ from regretbook.symbols import evaluate
 
 STATEMENTS = statements_in(lsvi)
 H, S, A, d = 2, 2, 2, 2
-PHI = np.array([[[1, 0], [0.3, 0.7]], [[0, 1], [0.6, 0.4]]])
+PHI = np.array([[[1, 0], [0.7, 0.3]], [[0, 1], [0.6, 0.4]]])
 MU = np.array([[0.8, 0.2], [0.1, 0.9]])
 MDP = rb.LinearMDP(PHI, MU, [0.1, 0.9], start=[0.4, 0.6], horizon=H)
 PATHS = np.array(list(product(range(S), repeat=H + 1)))
@@ -67,9 +67,9 @@ def plan(led_to, Lambda, beta, names):
 
 
 def constants(K, scale=1):
-    L = evaluate(lsvi_bounds.log_term, d=d, H=H, K=K, delta=0.3)
+    L = evaluate(lsvi_bounds.log_term, d=d, H=H, K=K, delta=0.6)
     beta = scale * evaluate(lsvi_bounds.radius, d=d, H=H, L=L)
-    sizes = {symbols.H: H, symbols.K: K, lsvi_bounds.d: d, symbols.delta: 0.3}
+    sizes = {symbols.H: H, symbols.K: K, lsvi_bounds.d: d, symbols.delta: 0.6}
     return sizes | {symbols.L: L, lsvi_bounds.beta: beta}
 
 
@@ -79,7 +79,9 @@ def world_of(runs, names, world):
     world["G_5"] = lookup(tables.pop("radius").max(axis=1) <= world[lsvi_bounds.beta])
     world["E_k"] = law(tables.pop("E_k").swapaxes(0, 1))
     world |= {x: lookup(np.moveaxis(t, [0, 1], [-1, -2]), strict=1) for x, t in tables.items()}
+    matrix = world["Lambda"]
     world |= {
+        "Lambda": lambda h, k, omega: np.where(k >= 1, matrix(h, k, omega), np.nan),
         **{"P": law(MDP.transitions, strict=1), "r": lookup(MDP.rewards, strict=1)},
         **{"V_star": lookup(rb.solve(MDP).V, strict=1), "state": lookup(PATHS.T + 1, strict=1)},
         "phi": lookup([[names.of(x) for x in state] for state in PHI]),
@@ -114,6 +116,12 @@ def every_run(K=2):
     return world_of(runs, names, world | {"R": lambda K, omega: lookup(regrets)(omega)})
 
 
+def plan_from(n, P, beta, names):
+    """Each pair has been tried `n` times, and has led to the states with the frequencies `P`."""
+    Lambda = np.eye(d) + np.einsum("hsa,sai,saj->hij", n, PHI, PHI)
+    return plan(np.einsum("hsa,hsay,sai->hyi", n, P, PHI), Lambda, beta, names)
+
+
 @cache
 def late_plans():
     """Some are below the cap. The data are bent, to within G₅ and beyond it."""
@@ -121,10 +129,18 @@ def late_plans():
     for bend in np.linspace(-1, 1, 41) ** 3 * 600:
         n = np.round(10 ** rng.uniform(2, 6, (H, S, A)))
         P = MDP.transitions + bend / np.sqrt(n[..., None]) * [1, -1]
-        Lambda = np.eye(d) + np.einsum("hsa,sai,saj->hij", n, PHI, PHI)
-        led_to = np.einsum("hsa,hsay,sai->hyi", n, P, PHI)
-        runs.append([plan(led_to, Lambda, world[lsvi_bounds.beta], names)])
+        runs.append([plan_from(n, P, world[lsvi_bounds.beta], names)])
     return world_of(runs, names, world)
+
+
+def test_the_backup_holds_where_the_fit_is_negative():
+    """Two pairs with close features have never changed the state, so the fitted line is steep."""
+    names, world, n = Names(), constants(10**7), np.zeros((H, S, A))
+    n[..., 1], stayed = 5e6, np.broadcast_to(np.eye(S)[:, None], (H, S, A, S))
+    unlucky = plan_from(n, stayed, world[lsvi_bounds.beta], names)
+    assert unlucky["Q_hat"].min() == 0
+    for statement in lsvi.backup, lsvi.plan_floor:
+        require(statement, *world_of([[unlucky]], names, dict(world)))
 
 
 ON_THE_EVENT = ["covered", "surplus_floor", "two_bonuses", "optimism", "certificate"]
@@ -135,7 +151,9 @@ def test_it_holds_over_every_run(name):
     require(STATEMENTS[name], *every_run())
 
 
-@pytest.mark.parametrize("name", [*ON_THE_EVENT, "backup", "linear", "plan_floor", "plan_ceiling"])
+@pytest.mark.parametrize(
+    "name", [*ON_THE_EVENT, "on_regression", "backup", "linear", "plan_floor", "plan_ceiling"]
+)
 def test_it_holds_late_in_a_run(name):
     require(getattr(lsvi, name), *late_plans())
 
