@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 import pytest
 import sympy
@@ -104,3 +105,27 @@ def test_an_enormous_formula_gets_a_verdict_or_a_reason(sides, outcome):
     except check.NotProved as error:
         said = str(error)
     assert outcome in said
+
+
+@pytest.mark.slow
+def test_a_check_that_cannot_be_stopped_holds_up_no_later_one(monkeypatch):
+    """Z3 sometimes ignores its interrupt."""
+    entered, released = threading.Event(), threading.Event()
+
+    def deaf(*_, **__):
+        entered.set()
+        released.wait()
+
+    def stalled():
+        with suppress(Exception):
+            check.at_most(2 * x**7, 1 + x**14)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(strategy, "_solve", deaf)
+        (first := threading.Thread(target=stalled)).start()
+        assert entered.wait(60)
+    try:
+        assert check.at_most(2 * x**5, 1 + x**10)
+    finally:
+        released.set()
+        first.join()

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 import sympy
 
+from ..language.caching import cached_property
 from ..language.errors import Refuted, Undecided
 from ..language.terms import FALSE, Node, Term, Variable, conjuncts, declaration, free, has, shape
 from ..language.text import shown

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, Protocol
 
@@ -10,6 +9,7 @@ import sympy
 import z3
 
 from ..language import clock
+from ..language.caching import cached_property
 from ..language.terms import COMPARISONS, Node, Term, Variable, declaration, free, shape, variables
 from .algebra import build, signs
 from .intervals import Point, holds

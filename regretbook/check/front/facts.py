@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import sympy
@@ -23,6 +22,7 @@ from ..kernel.rules import (
     assumed,
     established,
 )
+from ..language.caching import cached_property
 from ..language.clock import timed
 from ..language.errors import Undecided
 from ..language.expressions import RELATIONS, compare, condition, exact, symbols_of

@@ -4,7 +4,6 @@ import pkgutil
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, cast
 
 from sympy import Basic, Symbol
@@ -16,6 +15,7 @@ from ..display.typeset import Line
 from ..kernel.foundations import Foundations, with_proofs
 from ..kernel.rules import Assumption, Lemma
 from ..language.averages import Law
+from ..language.caching import cached_property
 from ..language.expressions import Named, Notation, table_of, unevaluated
 from .blocks import noted
 from .claims import Claim

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import product
 
 import sympy
@@ -11,6 +11,7 @@ from ..arithmetic.context import Context, Words
 from ..arithmetic.tables import has_tables
 from ..calculus.definedness import legal
 from ..calculus.series import with_sums_closed
+from ..language.caching import cached_property
 from ..language.errors import NotProved, Undecided
 from ..language.expressions import parse
 from ..language.terms import Node, conjuncts, has

@@ -7,7 +7,7 @@ sympy every node is one more symbol about which nothing is known.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, TypeAlias
 
@@ -15,6 +15,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from . import clock
+from .caching import cached_property
 
 Term: TypeAlias = Expr
 ARITHMETIC = sympy.Add, sympy.Mul, sympy.Pow, sympy.exp, sympy.log

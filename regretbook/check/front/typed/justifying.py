@@ -8,7 +8,6 @@ plan, which `Derivation` then checks from the start.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import count
 from typing import Any
 
@@ -25,6 +24,7 @@ from ...kernel.justifications import Cases, Justification, Termwise
 from ...kernel.moves import induction
 from ...kernel.rules import Lemma
 from ...language.averages import Average
+from ...language.caching import cached_property
 from ...language.errors import NotProved, Refuted
 from ...language.expressions import parse
 from ...language.terms import Node, Term, has
