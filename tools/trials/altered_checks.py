@@ -35,7 +35,15 @@ from ..book.solutions import page_cells
 
 # UCB's theorems say so, though the checker gets it from δ = 1/T² and L = ln(1/δ) > 0.
 # The minimax bound's T ≥ A − 1 keeps its Gaussian means in [0, 1], which the prose shows.
-FOR_THE_READER = {"T >= 2", "T >= A - 1"}
+# EXP3's theorem says A ≥ 2, though the checker gets it from η > 0.
+# An induction up from 1 gives n − 1 ≥ 1 to its step, whose cases may imply it.
+FOR_THE_READER = {
+    "ucb": "T >= 2",
+    "gap_independent": "T >= 2",
+    "lower_bounds": "T >= A - 1",
+    "adversarial": "A >= 2",
+    "q_learning": "n - 1 >= 1",
+}
 
 
 def _passes(derivation: Derivation) -> bool:
@@ -142,7 +150,15 @@ def _swapped(formula: Expr, old: Expr, new: Expr) -> Expr:
         return formula.xreplace({old: new})
 
 
-def faults(checks: list[Derivation], tally: Counter[str]) -> Iterator[str]:
+def _halved(bound: Expr, side: Expr) -> Expr:
+    """A proof may write the bound's terms in another order than its lemma does."""
+    for part in set(sympy.preorder_traversal(side)):
+        if part == bound or part.is_Add and bound.is_Add and set(part.args) == set(bound.args):
+            side = _swapped(side, part, Mul(Rational(1, 2), part, evaluate=False))
+    return side
+
+
+def faults(checks: list[Derivation], tally: Counter[str], idle: str = "") -> Iterator[str]:
     """Yield a line for each survivor; those that call for a change begin with FAULT."""
     for step in (step for whole in checks for step in _single_steps(whole)):
         outcomes = [(name, _passes(altered)) for name, altered in alterations(step)]
@@ -153,7 +169,7 @@ def faults(checks: list[Derivation], tally: Counter[str]) -> Iterator[str]:
         elif survivors:
             yield f"slack ({', '.join(survivors)}): {_words(step)}"
     for hypothesis in dict.fromkeys(h for whole in checks for h in whole.hypotheses):
-        if plain(hypothesis) in FOR_THE_READER and any(map(_cites, checks)):
+        if plain(hypothesis) == idle and any(map(_cites, checks)):
             continue
         tally.update(hypotheses=1)
         users = [c for c in checks if hypothesis in c.hypotheses]
@@ -193,8 +209,7 @@ def faults_of_theorems(checks: list[Derivation], prose: str, tally: Counter[str]
         bounded, bound = sides_of(STATEMENTS[name])
         general = (c for c in checks if not _is_a_special_case(c, STATEMENTS[name]))
         first = _first_to_reach(bounded, bound, general)
-        half = Mul(Rational(1, 2), bound, evaluate=False)
-        if _passes(_with_sides(first, *(_swapped(side, bound, half) for side in first.sides))):
+        if _passes(_with_sides(first, *(_halved(bound, side) for side in first.sides))):
             yield f"FAULT: the bound of '{name}' can be halved in {_words(first)}"
 
 
@@ -211,7 +226,9 @@ def main(paths: list[Path]) -> int:
         cells, everything = page_cells(ROOT, path), list[Derivation]()
         code = {i: text(cell) for i, cell in enumerate(cells) if cell["cell_type"] == "code"}
         for i, checks in zip(code, checks_by_cell(list(code.values())), strict=True):
-            report(f"{path.stem}, cell {i}", faults(checks, tally))
+            report(
+                f"{path.stem}, cell {i}", faults(checks, tally, FOR_THE_READER.get(path.stem, ""))
+            )
             everything += checks
         report(path.stem, faults_of_theorems(everything, "".join(map(text, cells)), tally))
     print(dict(tally))

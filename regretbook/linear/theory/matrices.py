@@ -51,7 +51,7 @@ _DESIGN = """
 THEORY.state(f"""
 let t positive integer
 let m, n nonnegative integer
-let z nonnegative
+let z real
 let lambda positive
 let x[t], V[t] table
 
