@@ -44,6 +44,8 @@ FOR_THE_READER = {
     "adversarial": "A >= 2",
     "q_learning": "n - 1 >= 1",
 }
+# Some exercises offer these facts of pure algebra, which the checker can also prove afresh.
+ALGEBRA = {"series", "chord"}
 
 
 def _passes(derivation: Derivation) -> bool:
@@ -197,7 +199,7 @@ def _first_to_reach(bounded: Expr, bound: Expr, checks: Iterator[Derivation]) ->
 
 def faults_of_theorems(checks: list[Derivation], prose: str, tally: Counter[str]) -> Iterator[str]:
     """Withhold each fact from a whole chapter, and halve each bound that a box displays."""
-    algebra = {name for name, used in Derivations(ROOT).uses.items() if not used}
+    algebra = ALGEBRA | {name for name, used in Derivations(ROOT).uses.items() if not used}
     for name in sorted(set().union(*map(_cites, checks)) - algebra):
         tally.update(withheld=1)
         if all(_passes(_without(whole, name)) for whole in checks if name in _cites(whole)):

@@ -32,7 +32,7 @@ from ..book.catalogue import ROOT
 from ..book.derivations import THEORIES
 
 LISTED = Path(__file__).with_name("true_variants.toml")
-IN_ORDER = {"noticed", "proved", "listed"}
+IN_ORDER = {"noticed", "proved", "listed", "open"}
 TRIES = 6  # A variant is close to its fact, and a search that fails is slow.
 HALF = sympy.Rational(1, 2)
 
@@ -193,13 +193,14 @@ def verdicts(
 ) -> Iterator[tuple[str, str]]:
     """`listed` has, under a fact's title, each reason with the variants that it makes true."""
     for fact, left in unnoticed.items():
-        excused = {words for names in listed.get(fact.name, {}).values() for words in names}
+        reasons = listed.get(fact.name, {})
+        excused = {words for names in reasons.values() for words in names}
         for words in variants(fact):
             place = f"{fact.name}: {words}"
             if words not in left:
                 yield "listed, but false" if words in excused else "noticed", place
             elif words in excused:
-                yield "listed", place
+                yield "open" if words in reasons.get("Open.", ()) else "listed", place
             elif follows(left[words], fact):
                 yield "proved", place
             else:
