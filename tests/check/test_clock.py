@@ -107,9 +107,25 @@ def test_an_enormous_formula_gets_a_verdict_or_a_reason(sides, outcome):
     assert outcome in said
 
 
+LONG_PRODUCT = """
+from sympy import Symbol, log
+from regretbook import check
+
+x, w = Symbol("x", positive=True), Symbol("w", nonnegative=True)
+check.at_most(log(x + w**-66), x + w**-66 - 1, given=[w > 2], by=check.tangent(x, at=1))
+"""
+
+
+@pytest.mark.slow
+def test_a_long_product_gets_a_verdict_and_lets_python_exit():
+    """The logarithm's factors have degrees up to 40. The tangent at 1 is the wrong one."""
+    command = [sys.executable, "-c", LONG_PRODUCT]
+    said = subprocess.run(command, capture_output=True, text=True, timeout=150).stderr
+    assert "by= does not prove" in said and "is false at" in said
+
+
 @pytest.mark.slow
 def test_a_check_that_cannot_be_stopped_holds_up_no_later_one(monkeypatch):
-    """Z3 sometimes ignores its interrupt."""
     entered, released = threading.Event(), threading.Event()
 
     def deaf(*_, **__):

@@ -4,7 +4,6 @@ An evaluator that shares no code with the checker tests each verdict. A proof th
 checker's own second opinion stops counts as wrong too: one of the two is at fault.
 """
 
-import os
 import random
 import re
 import sys
@@ -143,6 +142,4 @@ def main(count: int = 10_000, seed: int = 1) -> int:
 
 
 if __name__ == "__main__":
-    status = main(*map(int, sys.argv[1:]))
-    sys.stdout.flush()
-    os._exit(status)  # Python would wait for a stalled Z3 that has ignored its interrupt.
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -130,6 +130,9 @@ class Negation:
     def facts_against(self, model: z3.ModelRef) -> Places:
         return self._kept(self._translation.facts_against(model))
 
+    def longest_product(self) -> int:
+        return max(self._translation.factors.values(), default=1)
+
     def point(self, model: z3.ModelRef) -> Point:
         return {symbol: value_in(model, term) for symbol, term in self._unknowns.items()}
 

@@ -63,6 +63,7 @@ class Translation:
         self.definitions: list[z3.BoolRef] = []
         self.integers: list[z3.ArithRef] = []
         self.curve: list[CurvePoint] = []
+        self.factors: dict[int, int] = {}  # How many each product has, by its id.
         self.guard: Guard = ()
         self.guard_in_z3: tuple[z3.BoolRef, ...] = ()
         self.recurrences: list[tuple[Node, Guard]] = []
@@ -192,9 +193,7 @@ class Translation:
         if term is sympy.E or head is sympy.exp:
             return self._exp(parts[0] if parts else sympy.S.One)
         if head in (sympy.Add, sympy.Mul):
-            return reduce(
-                operator.add if head is sympy.Add else operator.mul, map(self.term, parts)
-            )
+            return reduce(operator.add if head is sympy.Add else self._times, map(self.term, parts))
         if head is sympy.Pow:
             return self._power(*parts)
         if head is sympy.log:
@@ -217,6 +216,11 @@ class Translation:
                 self._know(self._variable(term) >= 1)
             return self._variable(term)
         raise Untranslatable(term)
+
+    def _times(self, *pair: z3.ArithRef) -> z3.ArithRef:
+        product = pair[0] * pair[1]
+        self.factors[product.get_id()] = sum(self.factors.get(x.get_id(), 1) for x in pair)
+        return product
 
     def _declared(self, variable: Variable) -> z3.ArithRef:
         if variable not in self.variables:
@@ -241,7 +245,7 @@ class Translation:
         if max(abs(exponent.p), exponent.q) > LARGEST_POWER:
             return self._large_power(base, exponent)
         root = self.term(base) if exponent.q == 1 else self._root(base, exponent.q)
-        power = reduce(operator.mul, [root] * abs(exponent.p))
+        power = reduce(self._times, [root] * abs(exponent.p))
         return power if exponent > 0 else 1 / power
 
     def _positive_power(self, base: Term, exponent: Term) -> z3.ArithRef:
@@ -266,7 +270,7 @@ class Translation:
             raise Untranslatable(key)
         if (key, self.guard) not in self.terms:
             x, root = self.term(base), self._variable(key)
-            self._know(z3.And(root >= 0, reduce(operator.mul, [root] * degree) == x))
+            self._know(z3.And(root >= 0, reduce(self._times, [root] * degree) == x))
             self.terms[key, self.guard] = root
         return self.terms[key, self.guard]
 
@@ -287,7 +291,7 @@ class Translation:
             # exp(2 ln T) is T², which Z3 can work with.
             parts = [part.as_coeff_Mul(rational=True) for part in sympy.Add.make_args(height)]
             if all(isinstance(log, sympy.log) and max(abs(c.p), c.q) <= 12 for c, log in parts):
-                self._know(x == reduce(operator.mul, [self._power(p.args[0], c) for c, p in parts]))
+                self._know(x == reduce(self._times, [self._power(p.args[0], c) for c, p in parts]))
         return self.terms[key, self.guard]
 
     def _mark(self, x: z3.ArithRef, y: z3.ArithRef, height: Term) -> None:

@@ -20,6 +20,8 @@ from . import effort
 RESOURCE_LIMIT = 400_000
 # The count misses some kinds of work. A solver that is lost in one gives way to the next.
 STALL_SECONDS = 10
+# The second solver tries every way to part a product's factors, and meanwhile heeds no limit.
+LONGEST_PRODUCT = 18
 REFINEMENTS = 12
 SAMPLES = 300
 ROUND_NUMBERS = [
@@ -140,11 +142,10 @@ def _solve(
     """Run Z3's two nonlinear solvers. The cost of the first turns on the order of variables."""
     context = negation.z3
     nlsat = z3.Tactic("qfnra-nlsat", context)
-    # Gröbner bases can grow coefficients of millions of digits, which the limit does not count.
-    tactics = [
-        nlsat,
-        z3.With(z3.Tactic("smt", context), ctx=context, **{"arith.nl.grobner": False}),
-    ]
+    tactics = [nlsat]
+    if negation.longest_product() <= LONGEST_PRODUCT:
+        # Gröbner bases can grow coefficients of millions of digits, which the limit does not count.
+        tactics += [z3.With(z3.Tactic("smt", context), ctx=context, **{"arith.nl.grobner": False})]
     if thorough:
         tactics += [z3.With(nlsat, shuffle_vars=True, seed=seed, ctx=context) for seed in (1, 2, 3)]
     for tactic in tactics:
