@@ -22,8 +22,12 @@ else:
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Releasing the GIL lets worker threads share one compiled copy.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": True}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,  # Worker threads share one compiled copy.
+    "no_cfunc_wrapper": True,  # No C code calls it, and the wrapper takes time to compile.
+    "error_model": "numpy",
+    "_nrt": True,
+}
 _UNCOUNTED: Any = _OPTIONS | {"_nrt": False}
 
 # Read now: by the time of a loop's first use, the files may differ from what was imported.

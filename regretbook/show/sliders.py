@@ -77,7 +77,7 @@ def _picture(draw: Callable[[Any], object], value: Any) -> bytes:
     finally:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
-    Image.open(png).convert("RGB").save(webp, "webp", lossless=True)
+    Image.open(png).convert("RGB").save(webp, "webp", lossless=True, method=1, quality=50)
     return webp.getvalue()
 
 

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +55,12 @@ class Statement:
         return f"{self.reference} ({self.name})" if self.name else self.reference
 
 
+_parsed = cache(yaml.safe_load)  # A build asks thousands of times.
+
+
 def pages(root: Path = ROOT) -> list[str]:
     """Return the pages of the table of contents, in order and without suffixes."""
-    toc = yaml.safe_load((root / "_toc.yml").read_text(encoding="utf-8"))
+    toc = _parsed((root / "_toc.yml").read_text(encoding="utf-8"))
     return [toc["root"], *(entry["file"] for part in toc["parts"] for entry in part["chapters"])]
 
 
@@ -70,7 +74,7 @@ def page_of(path: Path, root: Path = ROOT) -> str:
 
 
 def settings(root: Path) -> dict[str, Any]:
-    return yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
+    return _parsed((root / "_config.yml").read_text(encoding="utf-8"))
 
 
 def chapter_numbers(root: Path = ROOT) -> dict[str, int]:

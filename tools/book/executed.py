@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from functools import cache
 from hashlib import sha256
 from importlib.metadata import distributions
 from pathlib import Path
@@ -28,12 +29,18 @@ def edition(root: Path) -> str:
     What is installed for another purpose, such as the browser's driver, is no part of it.
     """
     lists = [path for name in ("requirements", "constraints") for path in root.glob(f"{name}.txt")]
-    asked = re.findall(r"(?m)^[\w-]+", lists[0].read_text(encoding="utf-8")) if lists else []
-    installed = {(d.name, d.version) for name in asked for d in distributions(name=name)}
-    digest = sha256(repr((sys.version, sorted(installed))).encode())
+    installed = _versions(lists[0].read_text(encoding="utf-8"), *sys.path) if lists else []
+    digest = sha256(repr((sys.version, installed)).encode())
     for path in [*sorted(PACKAGE.rglob("*.py")), *lists]:
         digest.update(sha256(path.name.encode() + path.read_bytes()).digest())
     return digest.hexdigest()[:16]
+
+
+@cache
+def _versions(requirements: str, *places: str) -> list[tuple[str, str]]:
+    asked = re.findall(r"(?m)^[\w-]+", requirements)
+    found = (each for name in asked for each in distributions(name=name, path=list(places)))
+    return sorted({(each.name, each.version) for each in found})
 
 
 def folder_of_runs(root: Path) -> Path:

@@ -12,12 +12,11 @@ from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
 
-import joblib
 import nbformat
-from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from ..book import kernels
 from ..book.catalogue import ROOT, Cell, Statement, cells_of, statements, text, title, title_cell
 from ..book.executed import folder_of_runs
 from ..book.links import Labels, Link, complain, links
@@ -163,8 +162,7 @@ def _mentioned(posed: list[Cell]) -> set[str]:
 
 
 def run_and_write(notebook: NotebookNode, path: Path) -> None:
-    place = {"metadata": {"path": str(path.parent)}}
-    NotebookClient(notebook, resources=place, record_timing=False).execute()
+    kernels.run(notebook, path.parent)
     notebook.metadata = METADATA
     nbformat.write(notebook, path)
 
@@ -177,7 +175,7 @@ def main() -> None:
     (cache := folder_of_runs(ROOT)).mkdir(parents=True, exist_ok=True)
     kept = {name: cache / sha256(nbformat.writes(made[name]).encode()).hexdigest() for name in made}
     waiting = [name for name, path in kept.items() if not path.exists()]
-    joblib.Parallel(-1)(joblib.delayed(run_and_write)(made[name], kept[name]) for name in waiting)
+    list(kernels.side_by_side(lambda name: run_and_write(made[name], kept[name]), waiting))
     for name, path in kept.items():
         shutil.copy(path, folder / f"{name}.ipynb")
         print(f"wrote _build/sheets/{name}.ipynb")

@@ -5,14 +5,14 @@ It also rewrites what is made from the chapters: links, lists, set-up cells and 
 """
 
 import argparse
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from ..book import colab
+from ..book import colab, kernels
 from ..book.catalogue import ROOT, cells_of, notebooks, page_of, pages, tags
 from ..book.derivations import Derivations
 from ..book.links import REFERENCES, Labels, complain
@@ -26,14 +26,12 @@ from .lists import with_lists
 from .references import references
 
 
-def refresh(path: Path) -> None:
+def refresh(path: Path) -> Path:
     notebook = nbformat.read(path, as_version=4)
-    place = {"metadata": {"path": str(path.parent)}}
-    NotebookClient(
-        notebook, kernel_name="python3", resources=place, coalesce_streams=True
-    ).execute()
+    kernels.run(notebook, path.parent, coalesce_streams=True)
     tidy(notebook)
     nbformat.write(notebook, path)
+    return path
 
 
 def committed_forms(root: Path = ROOT) -> Iterator[tuple[Path, str]]:
@@ -92,10 +90,10 @@ def main() -> None:
     parser.add_argument("--no-run", action="store_true")
     options, solved = parser.parse_args(), solutions()
     rewrite()
-    for chosen in [] if options.no_run else options.notebook or notebooks():
-        for path in filter(None, [chosen, solved.get(chosen.resolve())]):
-            refresh(path)
-            print("refreshed", path)
+    chosen = [] if options.no_run else [x.resolve() for x in options.notebook or notebooks()]
+    paths = dict.fromkeys([*chosen, *filter(None, map(solved.get, chosen))])
+    for path in kernels.side_by_side(refresh, paths):
+        print("refreshed", os.path.relpath(path))
     rewrite()  # What rests on what is read off the outputs.
 
 

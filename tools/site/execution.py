@@ -5,29 +5,20 @@ import shutil
 import time
 from pathlib import Path
 
-import joblib
 import nbformat
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util import logging
 
+from ..book import kernels
 from ..book.catalogue import Cell, notebooks
-from ..book.executed import (
-    COLLECT_SELDOM,
-    Run,
-    executed,
-    folder_of_runs,
-    kernel_environment,
-    runs_of_page,
-)
-from ..book.solutions import page_cells
+from ..book.executed import Run, executed, folder_of_runs, kernel_environment, runs_of_page
+from ..book.solutions import page_cells, solutions
 
 # Names the pages to execute, separated by spaces; the others may show only their stored text.
 ONLY = "ONLY"
 LONGEST_CELL = 300  # seconds
-KERNEL_OPTIONS = [f"--IPKernelApp.exec_lines={COLLECT_SELDOM}"]
 
 logger = logging.getLogger(__name__)
 
@@ -45,11 +36,11 @@ def execute(app: Sphinx) -> None:
     current = folder_of_runs(root)
     for old in set(current.parent.glob("*/")) - {current}:
         shutil.rmtree(old)
+    solved = set(solutions(root).values())
     waiting = [x for path in _chosen(root) for x in runs_of_page(root, path) if not x.file.exists()]
-    longest_first = sorted(waiting, key=lambda run: -run.path.stat().st_size)
-    pool = joblib.Parallel(-1, batch_size=1, return_as="generator_unordered")
+    longest_first = sorted(waiting, key=lambda x: (x.path in solved, -x.path.stat().st_size))
     failures = []
-    for name, seconds, error in pool(map(joblib.delayed(_run), longest_first)):
+    for name, seconds, error in kernels.side_by_side(_run, longest_first):
         logger.info(f"executed {name} in {seconds:.0f} s")
         if error:
             failures.append(f"{name} failed:\n{error}")
@@ -59,9 +50,8 @@ def execute(app: Sphinx) -> None:
 
 def _run(run: Run) -> tuple[Path, float, str]:
     notebook, start, failure = nbformat.read(run.path, 4), time.monotonic(), ""
-    client = NotebookClient(notebook, timeout=LONGEST_CELL, extra_arguments=KERNEL_OPTIONS)
     try:
-        client.execute(cwd=str(run.path.parent), env=kernel_environment())
+        kernels.run(notebook, run.path.parent, kernel_environment(), timeout=LONGEST_CELL)
         run.keep([cell.outputs for cell in notebook.cells if cell.cell_type == "code"])
     except (CellExecutionError, CellTimeoutError) as error:
         failure = str(error)

@@ -4,6 +4,7 @@ Each needs only the total of an arm's next n rewards, which `total(arms, rng, a,
 Bernoulli arms that is one binomial, and the loop is compiled.
 """
 
+import heapq
 from collections.abc import Callable
 from functools import cache
 from math import log
@@ -99,7 +100,8 @@ def halving(total: Total) -> Loop:
 
 @jit_separately
 def _put_leaders_first(active: IntArray, Q: FloatArray) -> None:
-    """The sort is stable, so tied arms keep their order."""
-    order = np.argsort(-Q[active], kind="mergesort")
-    for i, a in enumerate(active[order]):
-        active[i] = a
+    """Tied arms keep their order. numba takes seconds to compile numpy's stable sort."""
+    heap = [(-Q[a], i, a) for i, a in enumerate(active)]
+    heapq.heapify(heap)
+    for i in range(len(active)):
+        active[i] = heapq.heappop(heap)[2]
