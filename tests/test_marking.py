@@ -107,6 +107,8 @@ def test_from_a_sheet_to_a_table_of_marks(course):
     run_and_write(sheets()["lecture1"], downloaded)
     for student, changes in STUDENTS.items():
         submit(course, student, filled(downloaded if student == "partly" else handed_out, changes))
+    config = course / "nbgrader_config.py"  # The endless loop need not take a whole minute.
+    config.write_text(config.read_text().replace("Execute.timeout = 60", "Execute.timeout = 30"))
     run(course, AUTOGRADE)
 
     with gradebook(course) as book:

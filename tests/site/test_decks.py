@@ -1,6 +1,7 @@
 """The decks in _build/slides, as an instructor gets them. Needs pdflatex and Poppler."""
 
 import re
+import shutil
 import subprocess
 import unicodedata
 from functools import cache
@@ -9,7 +10,9 @@ from zipfile import ZipFile
 import pytest
 
 from tools.book.catalogue import ROOT, chapters, statements
-from tools.slides.__main__ import THEME
+from tools.slides.__main__ import THEME, make
+from tools.slides.passages import Book
+from tools.slides.pictures import Pictures
 from tools.slides.templates import templates
 from tools.slides.typesetting import Unfit, typeset
 
@@ -108,12 +111,15 @@ def test_the_source_compiles_by_itself_to_the_same_slides(name, tmp_path):
 
 
 def one_slide(body, title="Trial"):
-    tex = (
+    theme = (ROOT / "slides" / THEME).read_bytes()
+    return typeset("one.tex", {"one.tex": source(body, title).encode(), THEME: theme})
+
+
+def source(body, title):
+    return (
         "\\documentclass[aspectratio=169]{beamer}\\usetheme{regret}\\begin{document}\n"
         f"\\begin{{frame}}{{{title}}}\n{body}\n\\end{{frame}}\n\\end{{document}}\n"
     )
-    files = {"one.tex": tex.encode(), THEME: (ROOT / "slides" / THEME).read_bytes()}
-    return typeset("one.tex", files)
 
 
 @pytest.mark.parametrize(
@@ -138,3 +144,20 @@ def test_short_formulas_of_one_display_stand_side_by_side(tmp_path):
     (tmp_path / "one.pdf").write_bytes(one_slide(broken))
     lines = run("pdftotext", "-layout", tmp_path / "one.pdf", "-").replace(" ", "").splitlines()
     assert "x=y+z,u=v." in lines
+
+
+def test_a_deck_is_typeset_again_only_when_its_source_has_changed(tmp_path):
+    def made(words):
+        template.write_text(source(words, "Trial"), encoding="utf-8")
+        make(template, book, pictures, tmp_path)
+        return pdf.read_bytes()
+
+    template, pdf = tmp_path / "one.tex", tmp_path / "_build/slides/one.pdf"
+    book, pictures = Book(ROOT), Pictures(ROOT)
+    shutil.copy(ROOT / "slides" / THEME, tmp_path)
+    pdf.write_bytes(stamped := made("Before.") + b"% the first run")
+    assert made("Before.") == stamped
+    assert made("After.") != stamped and "After." in run("pdftotext", pdf, "-")
+    with pytest.raises(Unfit):
+        made("ℵ")
+    assert list(pdf.parent.iterdir()) == []

@@ -31,6 +31,7 @@ CONFIG = {
 }
 UCB = chapter_numbers()["chapters/bandits/ucb"]
 CURRENT = "jupyterapp.shell.currentWidget"
+LINK = ".jp-RenderedMarkdown a:not(details a)"
 ERROR = "[data-mime-type='application/vnd.jupyter.stderr']"
 
 
@@ -46,6 +47,12 @@ class Lab:
         self.tab.goto(self.address.replace("tree/chapters/intro.ipynb", place))
         return self.ready(file)
 
+    def open_alone(self, file):
+        """Like `open`, in the time that it takes to close every tab."""
+        self.tab.evaluate("[...jupyterapp.shell.widgets('main')].forEach(tab => tab.dispose())")
+        self.command("docmanager:open", path=file)
+        return self.ready(file)
+
     def ready(self, file):
         self.tab.wait_for_function(
             f"file => window.jupyterapp && {CURRENT}?.context?.path == file", arg=file
@@ -55,8 +62,9 @@ class Lab:
             self.tab.wait_for_function(f"{kernel}?.status == 'idle'")
         return self.tab.locator("#" + self.tab.evaluate(f"{CURRENT}.id"))
 
-    def command(self, name):
-        self.tab.evaluate(f"async () => {{ await jupyterapp.commands.execute('{name}') }}")
+    def command(self, name, **options):
+        script = "async call => { await jupyterapp.commands.execute(...call) }"
+        self.tab.evaluate(script, [name, options])
 
     def write(self, file, code):
         notebook = nbformat.read(self.root / "chapters/intro.ipynb", 4)
@@ -114,7 +122,7 @@ def test_make_lab_opens_the_introduction_and_its_links_lead_to_full_pages(tab, l
     files = set(re.findall(r"\]\(([\w/]+\.md)\)", introduction))
     assert len(files) >= 4
     for file in files:
-        lab.open("chapters/intro.ipynb").locator(f"a[href*='{file}']").first.click()
+        lab.open_alone("chapters/intro.ipynb").locator(f"a[href*='{file}']").first.click()
         words = lab.ready(f"chapters/{file}").locator(".jp-RenderedMarkdown")
         words.locator("h1").wait_for()
         assert len(words.inner_text()) > 2000 and "```" not in words.inner_text()
@@ -122,6 +130,7 @@ def test_make_lab_opens_the_introduction_and_its_links_lead_to_full_pages(tab, l
 
 def test_a_link_lands_on_its_statement_and_a_citation_on_its_entry(lab):
     ucb = "chapters/bandits/ucb.ipynb"
+    lab.open("chapters/appendix/terms.md")
     for words, file, target in [
         (
             "lemma “Pulls of a suboptimal arm”",
@@ -136,7 +145,7 @@ def test_a_link_lands_on_its_statement_and_a_citation_on_its_entry(lab):
         ("Lai and Robbins (1985)", "chapters/references.ipynb", "Asymptotically efficient"),
         ("Fast RL lecture", "chapters/intro.ipynb", "Source (The Fast RL lecture)."),
     ]:
-        link = lab.open(ucb).locator(".jp-RenderedMarkdown a:not(details a)", has_text=words).last
+        link = lab.open_alone(ucb).locator(LINK, has_text=words).last
         lab.tab.wait_for_function(f"{CURRENT}.content.widgets.every(c => !c.isPlaceholder())")
         link.click()
         lab.lands_on(file, target)

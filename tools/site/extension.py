@@ -1,5 +1,6 @@
 """The Sphinx extension that builds the site from plain notebooks."""
 
+import atexit
 import gc
 import json
 from dataclasses import dataclass, field
@@ -106,6 +107,7 @@ def mend_roles(app: Sphinx, page: str, template: str, context: dict[str, Any], t
 
 def setup(app: Sphinx) -> dict[str, Any]:
     gc.set_threshold(100_000)  # The pages are millions of objects, and few of them are garbage.
+    atexit.register(gc.freeze)  # Python would spend seconds freeing them one by one.
     register_plugin("sphinxcontrib.bibtex.style.referencing", "round_brackets", RoundBrackets)
     boxes.register(app)
     docstrings.register(app)
