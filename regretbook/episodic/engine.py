@@ -8,7 +8,7 @@ from ..compiled.readers_functions import may_read
 from ..core.memory import require_room
 from ..core.seeds import LAST_LEAP, generator
 from ..core.validation import FloatArray, IntArray, wrong_agent
-from ..mdps.tables import one_hot, require_unit_rewards
+from ..mdps.tables import require_unit_rewards
 from ..running.engine import Engine, Tell
 from ..running.methods import require_nothing_ignored
 from . import leaps
@@ -90,13 +90,7 @@ class EpisodicRun:
             path=np.zeros(H, np.int64),
         )
         m, K = len(checkpoints) * traced, engine.settings.K * audited
-        self.log = Log(
-            steps=checkpoints,
-            regret=np.empty(len(checkpoints)),
-            seen=np.empty((m, H, S, A, width), np.int64),
-            Q=np.empty((m, H, S, A)),
-            policy=np.empty((m, H, S), np.int64),
-        )
+        self.log = Log.blank(engine.world, checkpoints, m)
         visits = np.empty((K, H), np.int64), np.empty((K, H), np.int64), np.empty((K, H))
         self.ledger = Ledger(*visits, np.zeros((H, S, A)), np.zeros(K))
         arrival = np.tile(engine.world.start, (H, 1))
@@ -151,7 +145,4 @@ class EpisodicRun:
         return self.log.regret, counts.reshape(self.engine.mdp.rewards.shape)
 
     def trace(self) -> EpisodicTrace:
-        steps, regret, seen, Q, actions = self.log
-        successors = self.engine.world.kernel.states.reshape(seen.shape[1:])
-        policy = one_hot(actions, Q.shape[-1])
-        return EpisodicTrace(steps, regret, seen.sum(axis=-1), Q, policy, seen, successors)
+        return self.log.trace(self.engine.world)

@@ -8,7 +8,9 @@ import numpy as np
 from ..compiled.decorators import cached_jit_loop, jit_inline
 from ..compiled.sampling import Rows, pick
 from ..core.validation import FloatArray, IntArray
+from ..mdps.tables import one_hot
 from .optimistic_plan import Callback, Learner, Settings, break_ties_at_random, plan
+from .results import EpisodicTrace
 
 # The episodes played, and the next checkpoint; the episode at which the current policy began, the
 # regret before that, and the regret of each episode since.
@@ -29,6 +31,18 @@ class Log(NamedTuple):
     seen: IntArray
     Q: FloatArray
     policy: IntArray
+
+    @staticmethod
+    def blank(world: World, checkpoints: IntArray, rows: int) -> "Log":
+        shape, width = (rows, *world.gaps.shape), world.kernel.states.shape[-1]
+        seen, policy = np.empty((*shape, width), np.int64), np.empty(shape[:-1], np.int64)
+        return Log(checkpoints, np.empty(len(checkpoints)), seen, np.empty(shape), policy)
+
+    def trace(self, world: World) -> EpisodicTrace:
+        steps, regret, seen, Q, actions = self
+        successors = world.kernel.states.reshape(seen.shape[1:])
+        policy = one_hot(actions, Q.shape[-1])
+        return EpisodicTrace(steps, regret, seen.sum(axis=-1), Q, policy, seen, successors)
 
 
 class Ledger(NamedTuple):

@@ -11,7 +11,7 @@ from ..episodic.loop import Log, World
 from ..episodic.planning import solve
 from ..episodic.problems import sparse_kernel
 from ..episodic.results import EpisodicTrace, require_room_for_trace
-from ..mdps.tables import one_hot, require_unit_rewards
+from ..mdps.tables import require_unit_rewards
 from ..running.engine import Engine, Tell
 from ..running.methods import require_nothing_ignored
 from .lsvi import LSVIUCB
@@ -65,13 +65,7 @@ class Run:
             vector=np.zeros(d),
             column=np.zeros(S * A),
         )
-        self.log = Log(
-            steps=checkpoints,
-            regret=np.empty(len(checkpoints)),
-            seen=np.empty((m, H, S, A, width), np.int64),
-            Q=np.empty((m, H, S, A)),
-            policy=np.empty((m, H, S), np.int64),
-        )
+        self.log = Log.blank(engine.world, checkpoints, m)
         self.clock: Clock = 0, 0, 0.0, 0.0
 
     def advance(self, episodes: int) -> None:
@@ -87,7 +81,4 @@ class Run:
         return self.log.regret, self.data.seen.sum(axis=-1).reshape(self.engine.mdp.rewards.shape)
 
     def trace(self) -> EpisodicTrace:
-        steps, regret, seen, Q, actions = self.log
-        successors = self.engine.world.kernel.states.reshape(seen.shape[1:])
-        policy = one_hot(actions, Q.shape[-1])
-        return EpisodicTrace(steps, regret, seen.sum(axis=-1), Q, policy, seen, successors)
+        return self.log.trace(self.engine.world)

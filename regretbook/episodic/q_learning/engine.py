@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.validation import FloatArray, IntArray
-from ...mdps.tables import one_hot, require_unit_rewards
+from ...mdps.tables import require_unit_rewards
 from ...running.engine import Engine, Tell
 from ...running.methods import require_nothing_ignored
 from ..engine import ENTRIES_PER_SLICE
@@ -53,13 +53,7 @@ class QLearningRun:
         self.learner = Learner(Q, counts, V, np.zeros((H, S), np.int64))
         m, K = len(checkpoints) * traced, engine.steps * audited
         self.seen = np.zeros((H * traced, S, A, width), np.int64)
-        self.log = Log(
-            steps=checkpoints,
-            regret=np.empty(len(checkpoints)),
-            seen=np.empty((m, H, S, A, width), np.int64),
-            Q=np.empty((m, H, S, A)),
-            policy=np.empty((m, H, S), np.int64),
-        )
+        self.log = Log.blank(engine.world, checkpoints, m)
         states, actions = np.empty((K, H + 1), np.int64), np.empty((K, H), np.int64)
         self.ledger = Ledger(states, actions, np.empty((K, H)))
 
@@ -79,7 +73,4 @@ class QLearningRun:
         return self.log.regret, self.learner.counts
 
     def trace(self) -> EpisodicTrace:
-        steps, regret, seen, Q, actions = self.log
-        successors = self.engine.world.kernel.states.reshape(seen.shape[1:])
-        policy = one_hot(actions, Q.shape[-1])
-        return EpisodicTrace(steps, regret, seen.sum(axis=-1), Q, policy, seen, successors)
+        return self.log.trace(self.engine.world)
