@@ -96,6 +96,19 @@ def test_an_open_step_is_shown_and_is_never_right():
         check.prove(TEXT + "by ?")
 
 
+@pytest.mark.parametrize("words", ["contradiction", "nested too deeply", "stalled for"])
+def test_her_words_are_not_taken_for_the_checker_s(words):
+    mark = TASK(f"claim a: U(1,s) <= V(1,s) by ?\nU(1,s) <= V(1,s) by a\n<= W(1,s) by {words}")
+    assert (mark.status, mark.line) == ("wrong", 3) and "- ✗ Line 3" in mark.reason
+
+
+@pytest.mark.parametrize("answer", ["by algebra", "by f"])
+def test_a_true_step_that_the_checker_gives_up_on_is_undecided(answer):
+    text = "let n integer\nlet g table\nfact f: g(1) = 2\ngiven n >= 1\nshow {}^n <= 2 factorial(n)"
+    mark = exercises.proof(text.format("g(1)" if answer == "by f" else 2))(answer)
+    assert mark.status == "undecided" and "could not settle" in mark.reason
+
+
 def test_an_open_step_that_is_false_outright_is_wrong():
     task = exercises.proof("let x real\nshow 0 <= x^2 + 1")
     assert task("0 <= x by ?\n<= x^2 + 1").status == "wrong"

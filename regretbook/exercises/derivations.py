@@ -32,7 +32,7 @@ def require_at_most(first: Expr, last: Expr, steps: Any, given: Sequence[Any] = 
         except check.Refuted as error:
             raise Wrong(f"Step {i} fails.\n\n{error._typeset}") from None
         except check.Undecided as error:
-            raise check.Undecided(f"in step {i}, {error}") from None
+            raise error.within(f"in step {i},") from None
         except (TypeError, ValueError) as error:
             raise Wrong(f"The checker cannot read step {i}: {quoted(str(error))}.") from None
         if facts:

@@ -8,14 +8,13 @@ from ..check.display.typeset import tex
 from ..check.front.refusals import UNKNOWN_SUMS
 from ..check.front.typed.lines import Line, reworded, split_at
 from ..check.front.typed.referee import Referee
+from ..check.language.errors import Refusal
 from .marks import Mark, quoted
 
-UNSETTLED = "could neither prove nor refute|needs too long a search|stalled for|nested too deeply"
 IF_IT_IS_TRUE = (
     "In those values, each sum or mean is just an unknown number. If you are sure of the step, "
     "it may be two ideas at once: give each its own line."
 )
-BLAME = re.compile(r"line \d+, “(.*?)”: (.*)", re.DOTALL)
 MARKUP = re.compile(r"[\\`*\[\]&~]|<(?![ =])|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 OPENS_WITH_A_WORD = re.compile(
     r"(an?|the|this|written|could|that|it|after|in|no|give|write|before) [a-z]{2}"
@@ -29,26 +28,26 @@ AS_SHE_TYPES = {
 }
 
 
-def mark_of(referee: Referee, lines: list[Line], stop: Exception | None = None) -> Mark:
+def mark_of(referee: Referee, lines: list[Line], stop: Refusal | None = None) -> Mark:
     """`stop` is what ended the marking, if anything did."""
-    faults: dict[int | None, Exception] = {
+    faults: dict[int | None, Refusal] = {
         x.line.number: x.fault for x in referee.verdicts if x.fault
     }
-    report, at = list(_by_line(referee)), getattr(stop, "line", None)
+    report = list(_by_line(referee))
     # A step that fails is assumed, and what then follows from that is no news.
-    if stop and (at in faults or referee.has_assumed and "contradict" in str(stop)):
+    if stop and (stop.line in faults or referee.has_assumed and stop.kind == "contradiction"):
         report += ["- The lines after these were not marked."] * (
             referee.verdicts[-1].line.number < lines[-1].number
         )
     elif stop:
-        faults[at], blame = stop, BLAME.fullmatch(str(stop))
-        place = f"Line {at}, {quoted(blame[1])}. " if blame else ""
-        report = [x for x in report if not x.startswith(f"- ✓ Line {at},")]
-        report.append(f"- ✗ {place}{_said(blame[2] if blame else str(stop))}")
+        faults[stop.line] = stop
+        place = f"Line {stop.line}, {quoted(stop.quotation)}. " if stop.line else ""
+        report = [x for x in report if not x.startswith(f"- ✓ Line {stop.line},")]
+        report.append(f"- ✗ {place}{_said(stop.reason)}")
     listed = "\n\n" + "\n".join(report)
     if any(str(fault).endswith(UNKNOWN_SUMS) for fault in faults.values()):
         listed += f"\n\n{IF_IT_IS_TRUE}"
-    if faults and all(re.search(UNSETTLED, str(x), re.IGNORECASE) for x in faults.values()):
+    if faults and all(x.kind == "unsettled" for x in faults.values()):
         return Mark("undecided", f"The checker could not settle every line.{listed}", [*faults][0])
     if faults:
         return Mark("wrong", f"This is not yet a proof.{listed}", [*faults][0])

@@ -136,8 +136,10 @@ class Task:
                 return Mark("not attempted", f"Replace the `...` in line {blank.number}.")
             with effort.limited_to(MOST_EFFORT):
                 self._follow(lines, referee)
-        except (Refusal, ValueError) as fault:
+        except Refusal as fault:
             return mark_of(referee, lines, fault)
+        except ValueError as fault:
+            return mark_of(referee, lines, Refusal(str(fault)))
         return mark_of(referee, lines)
 
     def _follow(self, lines: list[Line], referee: Referee) -> None:

@@ -81,7 +81,8 @@ class Context:
         if all(map(self._is_at_hand, conjuncts(goal))):
             return
         if (answer := self.answer(goal)) is None:
-            raise Undecided(f"could neither prove nor refute that {statement()}. {ADVICE}")
+            why = f"could neither prove nor refute that {statement()}. {ADVICE}"
+            raise Undecided(why, kind="unsettled")
         if answer is not True:
             values = as_sympy(answer) | self.in_numbers(goal)[0]._defined_unknowns(answer)
             raise Refuted(failure() if failure else f"{statement()} is false", values)
@@ -112,7 +113,8 @@ class Context:
         """A point at which the hypotheses hold: without one, anything could be proved."""
         answer = self.answer(FALSE)
         if answer is True:
-            raise Undecided("the hypotheses contradict each other, so they would prove anything")
+            why = "the hypotheses contradict each other, so they would prove anything"
+            raise Undecided(why, kind="contradiction")
         if answer is None:
             raise Undecided(
                 "found no point at which the hypotheses hold. "

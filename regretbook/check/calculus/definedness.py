@@ -189,4 +189,4 @@ def _accumulation(term: Node, context: Context, at: Mapping[Variable, Term]) -> 
         close = series if term.head is sympy.Sum else integral
         return legal(substitute(close(body, index, first, last, context, legal), {}), context)
     except NotProved as error:  # That says nothing against the claim.
-        raise Undecided(f"found no certified closed form for {shown(term)}: {error}") from None
+        raise error.within(f"found no certified closed form for {shown(term)}:") from None

@@ -188,7 +188,7 @@ class BackwardInduction:
             try:
                 return in_one_step(goal, by, given).proved()._lemma
             except Undecided as error:
-                raise Undecided(f"in the {part} of the induction, {error}") from None
+                raise error.within(f"in the {part} of the induction,") from None
 
         lemma = induction.lemma(prove)
         require_sound_foundations(lemma.assumptions, induction.context)

@@ -48,7 +48,8 @@ def explain(
     if proof.by.move is None and (found := _counterexample(proof)):
         grounds = FROM_FACTS if proof.by.citations else BY_ALGEBRA
         why = found.told(lambda x, value: f"{as_typed(x)} = {value}")
-        error.args = (f"{proof.words()} does not follow {grounds}: {why}",)
+        error.args, error.kind = (f"{proof.words()} does not follow {grounds}: {why}",), ""
+        error.values = why.removesuffix(UNKNOWN_SUMS) if found.values else ""
         why = found.told(lambda x, value: f"${tex(x, as_written=False)} = {value}$")
         typeset = f"{subject} does not follow {grounds}: {why}"
     verdict = Refutation({}, (), typeset[0].upper() + typeset[1:])

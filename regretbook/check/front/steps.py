@@ -130,7 +130,7 @@ def _prove_outright(proof: Proof, opinion: SecondOpinion) -> None:
 def _prove_from_facts(proof: Proof) -> None:
     try:
         if (witness := proof.informed.answer(FALSE)) is True:
-            raise Undecided(CONTRADICTION)
+            raise Undecided(CONTRADICTION, kind="contradiction")
         goal = proof.conclusion
         if witness is not None and proof.by.move is None:
             numbers, claim = proof.informed.in_numbers(goal)

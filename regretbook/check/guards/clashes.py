@@ -29,7 +29,8 @@ def require_no_clash_with_own_facts(cited: frozenset[Assumption], context: Conte
     for what, said, fact in [*pairs, *(("a hypothesis", context, fact) for fact in hers)]:
         general = tuple(x.declared for x in variables(fact.statement) if x not in fact.fixed)
         if clashes(Lemma(fact.statement[0], fact.statement[1:], general), said):
-            raise Undecided(f"{what} contradicts '{fact.name}', on which the proof rests")
+            why = f"{what} contradicts '{fact.name}', on which the proof rests"
+            raise Undecided(why, kind="contradiction")
 
 
 def said_by(facts: list[Assumption]) -> Context:

@@ -30,19 +30,19 @@ def require_consistent(steps: Sequence[Justification], context: Context, claim: 
     if len(citing) > 1 or any(by.move for by in citing):
         every = [cited for by in citing for cited in by.citations]
         if with_those_that_apply(context, every, {}).is_contradictory():
-            raise Undecided(CONTRADICTION)
+            raise Undecided(CONTRADICTION, kind="contradiction")
     for by in (by for by in citing if isinstance(by.move, Cases)):
         cases = list(_cases(by, context, context, ()))
         closed = [(bare, cited) for informed, bare, cited in cases if informed.is_contradictory()]
         if len(closed) == len(cases) or any(_is_their_own(*case, fixed) for case in closed):
-            raise Undecided(CONTRADICTION)
+            raise Undecided(CONTRADICTION, kind="contradiction")
 
 
 def _require_no_counterexample(claim: Term, context: Context) -> None:
     """The claim speaks of nothing that the facts are about, so they cannot make it true."""
     if (point := context.answer(claim)) not in (True, None):
         false = Refuted("they give a claim that is false", as_sympy(point))
-        raise Undecided(f"{CONTRADICTION}: {false}")
+        raise Undecided(f"{CONTRADICTION}: {false}", kind="contradiction")
 
 
 def _cases(

@@ -56,10 +56,8 @@ def require_within_theory(
     suspects = [(" with ".join(f"'{x.name}'" for x in group), said_by(group)) for group in groups]
     for what, said in [*suspects, ("a hypothesis", context)]:
         if contradicted := _contradicted(said, beneath):
-            raise Undecided(
-                f"{what} contradicts '{contradicted.name}', on which the proof rests. "
-                + _way_out(contradicted, lemmas)
-            )
+            why = f"{what} contradicts '{contradicted.name}', on which the proof rests"
+            raise Undecided(f"{why}. {_way_out(contradicted, lemmas)}", kind="contradiction")
 
 
 def _redefined(fact: Assumption, beneath: Foundations) -> tuple[str, Stated] | None:

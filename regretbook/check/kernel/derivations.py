@@ -10,7 +10,7 @@ from ..arithmetic.algebra import is_whole
 from ..arithmetic.context import Context
 from ..arithmetic.questions import Search
 from ..calculus.definedness import legal, legal_context
-from ..language.errors import Refuted, Undecided
+from ..language.errors import Refuted
 from ..language.expressions import RELATIONS, compare, parse, symbols_of
 from ..language.terms import Node, Term, Variable, variables
 from ..language.text import as_typed, plain
@@ -66,7 +66,7 @@ def posited(
     try:
         simplified = legal(written := parse(statement), context)
     except Refuted as error:
-        raise Undecided(f"{plain(statement)} needs a proviso in given=: {error}") from None
+        raise error.within(f"{plain(statement)} needs a proviso in given=:") from None
     return Lemma(simplified, context.hypotheses, general), variables([written, *conditions])
 
 

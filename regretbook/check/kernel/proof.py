@@ -49,7 +49,7 @@ class Proof:
         return goal
 
     def does_not_follow(self, why: NotProved) -> Undecided:
-        return Undecided(f"{self.words()} does not follow from these facts: {why}")
+        return why.within(f"{self.words()} does not follow from these facts:")
 
     def _follow(self, by: Justification, goal: Node, context: Context, *, can_refute: bool) -> None:
         try:
@@ -64,7 +64,7 @@ class Proof:
                 raise self.does_not_follow(error) from None
             with suppress(Undecided):
                 context.require(goal, self.words)
-            raise Undecided(f"by= does not prove {self.words()}: {error}") from None
+            raise error.within(f"by= does not prove {self.words()}:") from None
         if not self._has_shortcut(goal, context, informed):
             failure = None if can_refute else lambda: "they allow it to fail"
             informed.require(goal, self.words, failure)
@@ -77,7 +77,7 @@ class Proof:
             try:
                 self._follow(by, goal, context.assuming(*conjuncts(condition)), can_refute=False)
             except NotProved as error:
-                raise Undecided(f"in the case {shown(condition)}, {error}") from None
+                raise error.within(f"in the case {shown(condition)},") from None
 
     def _has_shortcut(self, goal: Node, context: Context, informed: Context) -> bool:
         """Try closed forms and one-line moves, which are quicker than a thorough search."""
@@ -109,8 +109,8 @@ def _informed(context: Context, lemmas: Iterable[Citation], values: Values) -> C
         except NotProved as error:
             if not cited.name:
                 raise
-            why = f"'{cited.name}' does not apply, given what comes before it in by=: {error}"
-            raise Undecided(why) from None
+            why = f"'{cited.name}' does not apply, given what comes before it in by=:"
+            raise error.within(why) from None
     return context
 
 
@@ -121,5 +121,5 @@ def _make(move: Move, goal: Node, context: Context, lemmas: Iterable[Citation]) 
         informed = with_those_that_apply(inner, lemmas, {variable: place})
         has_facts = informed.hypotheses != inner.hypotheses
         if has_facts and informed.is_contradictory() and not inner.is_contradictory():
-            raise Undecided(CONTRADICTION)
+            raise Undecided(CONTRADICTION, kind="contradiction")
         informed.require(obligation, partial(shown, obligation))

@@ -32,7 +32,8 @@ class Clock:
 
     def poll(self) -> None:
         if time.monotonic() > self.deadline:
-            raise Undecided(f"the check stalled for {SECONDS} s. Split it into smaller steps.")
+            why = f"the check stalled for {SECONDS} s. Split it into smaller steps."
+            raise Undecided(why, kind="unsettled")
 
     def stop(self, helper: threading.Thread) -> None:
         """Our code stops at its next `tick`, Z3 when it is told to, and sympy by an exception."""
@@ -77,8 +78,7 @@ def timed(check: Callable[[], Result]) -> Result:
         with sympy.evaluate(True):  # The threads share sympy's cache, which this empties.
             return on_helper_thread(check, stop=clock.stop, poll=clock.poll)
     except RecursionError:
-        raise Undecided(
-            "a formula is nested too deeply to check. Give a part of it a symbol of its own."
-        ) from None
+        why = "a formula is nested too deeply to check. Give a part of it a symbol of its own."
+        raise Undecided(why, kind="unsettled") from None
     finally:
         current.reset(token)

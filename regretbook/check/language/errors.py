@@ -4,6 +4,7 @@ import builtins
 import traceback
 from collections.abc import Mapping
 from itertools import takewhile
+from typing import Literal
 
 import sympy
 
@@ -16,6 +17,20 @@ class Refusal(Exception):
     """A notebook shows it once: typeset if it can be, and without a traceback."""
 
     _typeset = ""  # Markdown
+    line: int | None = None  # of a typed proof
+    quotation = ""  # of that line
+
+    def __init__(self, *args: object, kind: Literal["", "unsettled", "contradiction"] = ""):
+        """A claim is "unsettled" if the checker gave up on it, and knows nothing against it."""
+        super().__init__(*args)
+        self.kind = kind
+
+    @property
+    def reason(self) -> str:
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return f"line {self.line}, “{self.quotation}”: " * bool(self.line) + self.reason
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, which would run through our files."""
@@ -38,6 +53,11 @@ class NotProved(Refusal, AssertionError):
     """A check did not prove its claim."""
 
     proviso = ""  # that of a cited fact, if that is what could not be proved
+    values = ""  # where it fails: "at x = 1"
+
+    def within(self, words: str) -> "Undecided":
+        """Return the refusal of what needed this claim. That may be true all the same."""
+        return Undecided(f"{words} {self}", kind=self.kind)
 
 
 class Refuted(NotProved):
@@ -46,10 +66,12 @@ class Refuted(NotProved):
     def __init__(self, message: str, counterexample: Mapping[sympy.Symbol, sympy.Rational]):
         super().__init__(message, counterexample)
         self.counterexample = dict(counterexample)
+        values = ", ".join(f"{symbol} = {value}" for symbol, value in counterexample.items())
+        self.values = values and f"at {values}"
 
-    def __str__(self) -> str:
-        values = ", ".join(f"{symbol} = {value}" for symbol, value in self.counterexample.items())
-        return f"{self.args[0]} at {values}" if values else str(self.args[0])
+    @property
+    def reason(self) -> str:
+        return f"{self.args[0]} {self.values}".rstrip()
 
 
 class Undecided(NotProved):

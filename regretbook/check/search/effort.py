@@ -42,4 +42,5 @@ def spend(units: int) -> None:
     if (allowance := _current.get(None)) is not None:
         allowance.left -= units
         if allowance.left < 0 or time.monotonic() > allowance.deadline:
-            raise Exhausted("the proof needs too long a search: use fewer or simpler steps")
+            why = "the proof needs too long a search: use fewer or simpler steps"
+            raise Exhausted(why, kind="unsettled")

@@ -14,7 +14,7 @@ from ...language.expressions import compare, operands
 from ...language.terms import Mean, has
 from ...language.text import as_typed
 from ...search.matching_sums import ways_inside
-from ..refusals import FROM_FACTS, UNKNOWN_SUMS
+from ..refusals import FROM_FACTS
 from ..steps import Derivation
 from .justifying import Step
 from .usable import is_about_a_whole
@@ -91,8 +91,9 @@ def _values_against(step: Step) -> str | None:
             by = Justification(timed(lambda: step.wide.lemmas))
             Derivation.of(step.left, [(step.relation, step.right, "", by)], step.given).proved()
     except Refuted as error:
-        return "which fails" + str(error).removeprefix(error.args[0])
-    except (Undecided, TypeError, ValueError) as error:
-        values = str(error).replace(UNKNOWN_SUMS, "").partition(": at ")[2]
-        return values and f"but at {values}"
+        return f"which fails {error.values}".rstrip()
+    except Undecided as error:
+        return error.values and f"but {error.values}"
+    except (TypeError, ValueError):
+        pass
     return None

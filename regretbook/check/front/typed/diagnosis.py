@@ -54,11 +54,13 @@ def refuse(step: Step, scope: Scope) -> NoReturn:
         if scope.referee:
             advice += timed(lambda: [*_as_used(step)])
             if any(UNMET in words for words in advice):  # The values would ignore that fact.
-                why = f"This step does not follow {FROM_FACTS}"
+                why, error.kind = f"This step does not follow {FROM_FACTS}", ""
         error.args = (". ".join([why[0].upper() + why[1:].removesuffix("."), *advice]),)
         error._typeset += "".join(f" {markdown(x)}." for x in advice) * bool(error._typeset)
         raise
-    raise Undecided("this step needs too long a search: split it into smaller steps")
+    raise Undecided(
+        "this step needs too long a search: split it into smaller steps", kind="unsettled"
+    )
 
 
 def _faults(step: Step, scope: Scope) -> Iterator[str]:

@@ -48,11 +48,9 @@ class Line:
         try:
             yield
         except Refusal as error:
-            if not hasattr(error, "line"):
-                quoted = self.typed if len(self.typed) <= 70 else f"{self.typed[:69]}…"
-                said = reworded(error.args[0])
-                error.args = f"line {self.number}, “{quoted}”: {said}", *error.args[1:]
-                error.line = self.number  # type: ignore[attr-defined]
+            if error.line is None:
+                error.line, error.args = self.number, (reworded(error.args[0]), *error.args[1:])
+                error.quotation = self.typed if len(self.typed) <= 70 else f"{self.typed[:69]}…"
                 if error._typeset:
                     error._typeset = (
                         f"**Line {self.number} of the proof.**\n\n{reworded(error._typeset)}"

@@ -71,7 +71,7 @@ def _specialised(general: GeneralUse, step: Step, scope: Scope) -> Use:
     except NotProved as error:
         if error.proviso:
             raise Undecided(f"{general.name} needs {error.proviso}, which is not known") from None
-        raise Undecided(f"{general.name} does not apply: {error}") from None
+        raise error.within(f"{general.name} does not apply:") from None
     return _on_this_line(general.name, Citation.of(lemma, fact.name), step, words)
 
 
@@ -112,7 +112,7 @@ class _Premises:
                 knowing = _knowing(found[1], self.step, self.scope)
                 return [Citation.of(knowing.lemma(found[0], context))]
             except NotProved as error:
-                raise Undecided(f"{premise}, since {error}") from None
+                raise error.within(f"{premise}, since") from None
         symbols = _symbols_for(points, [goal, *context.hypotheses])
         at = {point: parse(symbol) for symbol, point in symbols.items()}
         added = context.hypotheses[len(self.step.context.hypotheses) :]

@@ -320,7 +320,7 @@ class Goal:
             cover = Node(sympy.Or, *(legal(parse(when), context) for when in cases))
             context.require(cover, lambda: "they cover everything", lambda: "no case applies")
         except NotProved as error:
-            raise Undecided(f"the cases leave a gap: {error}") from None
+            raise error.within("the cases leave a gap:") from None
 
     def _induction(self, lines: list[Line], lets: Sequence[Line] = ()) -> Claim:
         """Each part opens with `lets`. Made before it, a choice would narrow the hypothesis."""
