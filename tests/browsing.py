@@ -11,6 +11,9 @@ WITHOUT_GLYPHS = """() => {
   }
   return () => formulas.forEach(([e, , , box]) => box.replaceWith(e));
 }"""
+# What has just been unfolded fades in, and has less contrast until it has.
+FADED_IN = """() => document.getAnimations()
+  .filter(a => a.effect.getTiming().iterations < Infinity).forEach(a => a.finish())"""
 
 
 def settle(tab):
@@ -27,6 +30,7 @@ def serious_findings(tab, *within, **options):
     """Return the faults of accessibility."""
     from axe_playwright_python.sync_playwright import Axe
 
+    tab.evaluate(FADED_IN)
     restore = tab.evaluate_handle(WITHOUT_GLYPHS)
     context = {"include": list(within)}
     found = Axe().run(tab, context, {"resultTypes": ["violations"], "preload": False, **options})
