@@ -76,7 +76,7 @@ def many_samples(L, n=1000, runs=400):
 
 @cache
 def one_random_pair(L, is_last, n=6):
-    """Only the first pair moves, or the last. With three values, a deficit needs no noise."""
+    """Only the first pair moves, or the last. With three values, an undershoot needs no noise."""
     P, r = np.eye(3)[:, None].repeat(2, axis=1), np.array([[0, 0], [0.5, 0.5], [1, 1]])
     pair = (2, 1) if is_last else (0, 0)
     P[pair] = 0.6, 0.1, 0.3

@@ -62,9 +62,9 @@ _noise = defined(
     [s, a, omega],
     lambda: _empirical_mean(V_star(y)) - _mean(V_star(y)),
 )
-_deficit = defined(
-    "deficit",
-    r"\operatorname{deficit}(#1,#2)",
+_undershoot = defined(
+    "undershoot",
+    r"\operatorname{undershoot}(#1,#2)",
     [s, a, omega],
     lambda: _mean(V_star(y) ** 2) - _empirical_mean(V_star(y) ** 2),
 )
@@ -74,7 +74,7 @@ _potential = defined(
     [s, a, Lambda, L, n, omega],
     lambda: Abs(Q_hat(s, a) - Q_star(s, a)) + kappa * Q_star(s, a) ** 2,
 )
-_noise.hidden, _deficit.hidden, _b.hidden, _potential.hidden = 1, 1, 3, 4
+_noise.hidden, _undershoot.hidden, _b.hidden, _potential.hidden = 1, 1, 3, 4
 
 with unevaluated():
     G_1, G_2 = random_event("G_1"), random_event("G_2")
@@ -84,7 +84,7 @@ THEORY.declare(
     P=_mean,
     P_hat=_empirical_mean,
     noise=lambda *pair: _noise(*pair, omega),
-    deficit=lambda *pair: _deficit(*pair, omega),
+    undershoot=lambda *pair: _undershoot(*pair, omega),
     b=lambda *pair: _b(*pair, Lambda, L, n),
     Phi=lambda *pair: _potential(*pair, Lambda, L, n, omega),
     Lambda=Lambda,
@@ -135,11 +135,11 @@ fact off_hoeffding: some(|noise(s,a)| > radius for s, a)   with not G_1
 # variance of the next discounted value
 fact variance: sigma(s,a)^2 = P(V_star(y)^2) - P(V_star(y))^2   for all s, a
 # on the plug-in's Bernstein event
-fact on_bernstein: |noise(s,a)| <= b(s,a), deficit(s,a) <= 2 Lambda b(s,a)
+fact on_bernstein: |noise(s,a)| <= b(s,a), undershoot(s,a) <= 2 Lambda b(s,a)
   for all s, a with G_2
 # off the plug-in's Bernstein event
 fact off_bernstein: (some(|noise(s,a)| > b(s,a) for s, a) or
-  some(deficit(s,a) > 2 Lambda b(s,a) for s, a))   with not G_2
+  some(undershoot(s,a) > 2 Lambda b(s,a) for s, a))   with not G_2
 # the plug-in's largest potential
 fact top: Phi(s,a) <= Phi(s_top,a_top)   for all s, a
 """)
@@ -175,8 +175,8 @@ lemma one_function: Pr(P_hat(f(y)) - P(f(y)) >= u sqrt(2L/n) + 2B L/(3n)) <= exp
 # the plug-in's noise at one pair
 lemma one_mean: Pr(|noise(s,a)| > b(s,a)) <= 2 exp(-L)   for all s, a
   by values, variance, one_function
-# the plug-in's deficit at one pair
-lemma one_square: Pr(deficit(s,a) > 2 Lambda b(s,a)) <= exp(-L)   for all s, a
+# the plug-in's undershoot at one pair
+lemma one_square: Pr(undershoot(s,a) > 2 Lambda b(s,a)) <= exp(-L)   for all s, a
   by values, one_function, squares
 # the plug-in's Bernstein event is likely
 lemma bernstein_likely: Pr(not G_2) <= delta
