@@ -83,7 +83,7 @@ def _serve(arguments: list[str], folder: str, env: dict[str, str]) -> None:
     os.chdir(folder)
     os.environ.update(env)
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(10_000)  # Any higher would slow the search for stray generators.
     app = IPKernelApp.instance(log_level="ERROR")
     app.initialize(arguments)
     matplotlib.rcParams["backend"] = "module://matplotlib_inline.backend_inline"
