@@ -15,7 +15,7 @@ from ..calculus.definedness import legal
 from ..display.typeset import Refutation, Statement, tex, told_apart
 from ..kernel.proof import Proof
 from ..language.averages import Average
-from ..language.errors import NotProved
+from ..language.errors import NotProved, Undecided
 from ..language.terms import Term, variables
 from ..language.text import as_typed, written
 
@@ -40,7 +40,7 @@ class Counterexample(NamedTuple):
 
 
 def explain(
-    error: NotProved, proof: Proof, step: Callable[[Refutation], Statement], subject: str
+    error: Undecided, proof: Proof, step: Callable[[Refutation], Statement], subject: str
 ) -> None:
     """Give `error` its typeset form, and a counterexample that names only what is in the step."""
     why = str(error).replace(proof.words(), "this step", 1).removesuffix(".")

@@ -53,7 +53,6 @@ class NotProved(Refusal, AssertionError):
     """A check did not prove its claim."""
 
     proviso = ""  # that of a cited fact, if that is what could not be proved
-    values = ""  # where it fails: "at x = 1"
 
     def within(self, words: str) -> "Undecided":
         """Return the refusal of what needed this claim. That may be true all the same."""
@@ -66,8 +65,11 @@ class Refuted(NotProved):
     def __init__(self, message: str, counterexample: Mapping[sympy.Symbol, sympy.Rational]):
         super().__init__(message, counterexample)
         self.counterexample = dict(counterexample)
-        values = ", ".join(f"{symbol} = {value}" for symbol, value in counterexample.items())
-        self.values = values and f"at {values}"
+
+    @property
+    def values(self) -> str:
+        values = ", ".join(f"{symbol} = {value}" for symbol, value in self.counterexample.items())
+        return values and f"at {values}"
 
     @property
     def reason(self) -> str:
@@ -76,3 +78,5 @@ class Refuted(NotProved):
 
 class Undecided(NotProved):
     """The checker found neither a proof nor a counterexample."""
+
+    values = ""  # at which the cited facts let it fail: "at x = 1"
