@@ -11,11 +11,11 @@ import sys
 from itertools import zip_longest
 from pathlib import Path
 
-from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 from PIL import Image
 
+from ..book import kernels
 from ..book.catalogue import ROOT, Cell, notebooks, text
 from ..book.executed import kernel_environment, without_a_kernel
 from ..book.solutions import page_cells
@@ -72,9 +72,7 @@ def reseed(path: Path) -> int:
     code = {i: cell for i, cell in enumerate(page_cells(ROOT, path)) if cell["cell_type"] == "code"}
     sources = [s for shift in SHIFTS for s in [RESEED.format(shift), *map(text, code.values())]]
     notebook = new_notebook(cells=list(map(new_code_cell, sources)))
-    NotebookClient(notebook, kernel_name="python3", allow_errors=True).execute(
-        env=kernel_environment()
-    )
+    kernels.run(notebook, Path.cwd(), kernel_environment(), allow_errors=True)
     figures = []
     for place, (i, stored) in enumerate(code.items(), start=1):
         reruns = notebook.cells[place :: len(code) + 1]
